@@ -1,0 +1,117 @@
+# make         build/hotline
+# make demo    open the UI on a sample project
+# make test    run every test, under ASan and UBSan
+# make lint    check formatting and run the linters
+# make bench   time Hotline beside its peers
+
+MAKEFLAGS += --jobs=$(shell nproc) --no-builtin-rules --no-print-directory
+.DELETE_ON_ERROR:
+.SECONDARY:
+
+# Debian's names. After a colon stands a command that makes the package unnecessary.
+BUILD_PACKAGES := gcc:cc libc6-dev g++:c++ pkg-config:pkg-config npm:npm ca-certificates git:git \
+	libglib2.0-dev libncurses-dev libgit2-dev libcjson-dev zlib1g-dev libsqlite3-dev libxml2-dev \
+	libtree-sitter-dev
+TEST_PACKAGES := libcmocka-dev tmux:tmux python3-venv
+LINT_PACKAGES := clang-format:clang-format clang-tidy:clang-tidy shellcheck:shellcheck
+BENCH_PACKAGES := tig:tig time
+
+LIBRARIES := glib-2.0 ncursesw libgit2 libcjson zlib sqlite3 libxml-2.0 tree-sitter
+GRAMMARS := c cpp go java javascript python rust
+
+CFLAGS ?= -O2 -g
+WARNINGS := -Wall -Wextra -Wshadow -Wformat=2 -Wno-format-nonliteral -Wstrict-prototypes -Wvla \
+	-Wno-unused-parameter $(if $(WERROR),-Werror)
+SANITIZERS := -O1 -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
+# Asked of pkg-config only once the packages are there.
+LANGUAGE = -std=c11 -D_GNU_SOURCE -I. -Icore $(LIBRARY_FLAGS)
+LIBRARY_FLAGS = $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(LIBRARIES)))
+LINK = -pthread -Wl,--as-needed $(shell pkg-config --libs $(LIBRARIES)) -lstdc++ -lm $(LDFLAGS)
+
+CORE := $(wildcard core/*/*.c)
+PROGRAM := $(wildcard src/*.c ui/*.c)
+UNIT_TESTS := $(patsubst tests/unit/%.c,build/checked/%,$(wildcard tests/unit/test_*.c))
+GRAMMAR_OBJECTS := $(GRAMMARS:%=build/grammars/%.o)
+PYTHON := build/venv/bin/python
+
+.PHONY: all demo test lint format bench clean
+all: build/hotline
+
+build/packages/%: Makefile
+	@mkdir -p $(@D)
+	@flock build/packages scripts/install-packages $($*_PACKAGES)
+	@touch $@
+
+build/grammars/unpacked: scripts/grammars.sha256 | build/packages/BUILD
+	@scripts/get-grammars $(@D)
+	@touch $@
+
+build/grammars/%.o: build/grammars/unpacked
+	@echo "  CC  grammar $*"
+	@$(CC) -std=c11 -O1 -fPIC -w -r -I$(@D)/$*/src $(@D)/$*/src/*.c -o $@
+
+# One set of rules for each flavour: its folder, its flags and its program.
+define flavour
+$(1)/%.o: %.c | build/packages/BUILD
+	@echo "  CC  $$<"
+	@mkdir -p $$(@D)
+	@$$(CC) $$(LANGUAGE) $$(WARNINGS) $$(CPPFLAGS) $$(CFLAGS) $(2) -MMD -c $$< -o $$@
+
+$(1)/ui/theme.o: $(wildcard themes/*.json)
+
+$(1)/libhotline.a: $(CORE:%.c=$(1)/%.o) $(GRAMMAR_OBJECTS)
+	@rm -f $$@
+	@$$(AR) qcs $$@ $$^
+
+$(3): $(PROGRAM:%.c=$(1)/%.o) $(1)/libhotline.a
+	@echo "  LD  $$@"
+	@$$(CC) $(2) $$^ $$(LINK) -o $$@
+
+-include $(wildcard $(1)/*/*.d $(1)/*/*/*.d)
+endef
+$(eval $(call flavour,build/release,,build/hotline))
+$(eval $(call flavour,build/checked,$(SANITIZERS),build/checked/hotline))
+
+$(UNIT_TESTS:build/checked/%=build/checked/tests/unit/%.o) build/checked/tests/unit/support.o: | build/packages/TEST
+
+build/checked/test_%: build/checked/tests/unit/test_%.o build/checked/tests/unit/support.o build/checked/libhotline.a
+	@$(CC) $(SANITIZERS) $^ $(LINK) -lcmocka -o $@
+
+build/venv/ready: tests/requirements.txt | build/packages/TEST
+	@echo "Installing the tests' Python packages in $(@D)"
+	@python3 -m venv $(@D)
+	@$(PYTHON) -m pip install --quiet --disable-pip-version-check -r $<
+	@touch $@
+
+test: $(UNIT_TESTS) build/checked/hotline build/venv/ready
+	@for program in $(UNIT_TESTS); do G_SLICE=always-malloc $$program || exit 1; done
+	@MAKEFLAGS= $(PYTHON) -m pytest
+
+bench: build/hotline build/venv/ready | build/packages/BENCH
+	@MAKEFLAGS= $(PYTHON) -m tests.bench $(BENCH)
+
+demo: build/hotline
+	@samples/create-tally build/demo/tally
+	@MAKEFLAGS= build/hotline -C build/demo/tally run
+	@MAKEFLAGS= build/hotline -C build/demo/tally
+
+C_FILES = $(shell find core src ui tests samples -name '*.[ch]')
+TIDY_STAMPS = $(patsubst %.c,build/tidy/%,$(filter %.c,$(C_FILES)))
+
+build/tidy/%: %.c $(filter %.h,$(C_FILES)) .clang-tidy | build/packages/BUILD build/packages/TEST build/packages/LINT
+	@mkdir -p $(@D)
+	@clang-tidy --quiet $< -- $(LANGUAGE) $(WARNINGS) 2>$@.log || { cat $@.log; exit 1; }
+	@touch $@
+
+lint: $(TIDY_STAMPS) build/venv/ready
+	clang-format --dry-run --Werror $(C_FILES)
+	shellcheck $$(grep -rlE '^#!/(usr/)?bin/(env )?(ba)?sh' .ci scripts samples)
+	$(PYTHON) -m ruff check --quiet
+	$(PYTHON) -m ruff format --quiet --check
+
+format: build/venv/ready | build/packages/LINT
+	@clang-format -i $(C_FILES)
+	@$(PYTHON) -m ruff format --quiet
+
+clean:
+	rm -rf build

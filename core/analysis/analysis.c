@@ -1,0 +1,131 @@
+// Opens and closes an analysis.
+#include "analysis/state.h"
+
+#include "base/text.h"
+#include "formats/load.h"
+#include "repo/locate.h"
+
+static const char HOW_TO_GET_COVERAGE[] =
+    "found no per-test coverage here.\n"
+    "Run `hotline run` to build the project, run its tests and record it,\n"
+    "or name your own files, as in `hotline coverage.info junit.xml`.";
+
+// Outside any repository, an input that lies in one shows which project is meant.
+static Repo *open_project(const struct analysis_options *options, GPtrArray *warnings) {
+    g_autoptr(Repo) here = repo_open(options->folder, warnings);
+    const char *input = options->inputs ? options->inputs[0] : NULL;
+    if (repo_is_git(here) || !input)
+        return g_steal_pointer(&here);
+    g_autofree char *folder =
+        g_file_test(input, G_FILE_TEST_IS_DIR) ? g_strdup(input) : g_path_get_dirname(input);
+    g_autoptr(Repo) there = repo_open(folder, warnings);
+    return repo_is_git(there) ? g_steal_pointer(&there) : g_steal_pointer(&here);
+}
+
+static bool find_inputs(const Analysis *analysis, const struct analysis_options *options,
+                        input_vec *inputs, GError **error) {
+    for (char *const *path = options->inputs; path && *path; path++)
+        if (!inputs_add(inputs, *path, error))
+            return false;
+    bool discovering = inputs->count == 0 && analysis->repo;
+    if (discovering)
+        inputs_discover(inputs, options->folder);
+    if (discovering && !inputs_have_coverage(inputs))
+        inputs_discover(inputs, repo_root(analysis->repo));
+    inputs_settle(inputs);
+    return (inputs->count > 0 && (!discovering || inputs_have_coverage(inputs))) ||
+           fail_as(error, ERROR_NO_COVERAGE, "%s", HOW_TO_GET_COVERAGE);
+}
+
+static void locate_files(Analysis *analysis) {
+    const struct names *files = &analysis->spectrum->files;
+    g_autoptr(GPtrArray) paths = repo_locate(analysis->repo, analysis->commit, files->strings.items,
+                                             files->strings.count, analysis->warnings);
+    analysis->spectrum = spectrum_rename_files(analysis->spectrum, (char **)paths->pdata);
+}
+
+static void warn_of_verdicts(Analysis *analysis) {
+    g_autoptr(GPtrArray) flaky = g_ptr_array_new();
+    VEC_EACH(run, &analysis->spectrum->runs)
+        if (run->flaky)
+            g_ptr_array_add(flaky, run->name);
+    warn_about(analysis->warnings, flaky, "Flaky tests", "");
+    if (analysis->evidence->failed == 0)
+        warn(analysis->warnings, "There is no failing test with coverage, so there is nothing to "
+                                 "rank. Record a run in which a test fails.");
+    else if (analysis->evidence->passed == 0)
+        warn(analysis->warnings, "There is no passing test to clear any line, so the evidence is "
+                                 "weak. Add tests that pass.");
+}
+
+Analysis *analysis_open(const struct analysis_options *options, struct progress *progress,
+                        GError **error) {
+    g_autoptr(Analysis) analysis = g_new0(Analysis, 1);
+    analysis->warnings = strings_new();
+    analysis->focus = NONE;
+    analysis->repo = options->folder ? open_project(options, analysis->warnings) : NULL;
+    if (analysis->repo && options->revision &&
+        !(analysis->commit = repo_resolve(analysis->repo, options->revision, error)))
+        return NULL;
+
+    g_auto(input_vec) inputs = {0};
+    if (!find_inputs(analysis, options, &inputs, error))
+        return NULL;
+    int64_t coverage_time = inputs_coverage_time(&inputs);
+    analysis->spectrum = spectrum_load(&inputs, analysis->warnings, progress, error);
+    if (!analysis->spectrum)
+        return NULL;
+
+    progress_begin(progress, "Reading the source", 0);
+    if (analysis->repo)
+        locate_files(analysis);
+    analysis->order = place_order_new(analysis->spectrum, LAYER_LINE);
+    sources_load(analysis, coverage_time);
+    functions_settle(analysis);
+    if (!scopes_judge(analysis, options, error))
+        return NULL;
+    marks_load(analysis);
+    analysis->excluded = bitset_new(analysis->spectrum->runs.count);
+    analysis->evidence = evidence_new(analysis->spectrum, NULL, NULL);
+    warn_of_verdicts(analysis);
+    return g_steal_pointer(&analysis);
+}
+
+void analysis_close(Analysis *analysis) {
+    if (!analysis)
+        return;
+    scorings_clear(analysis);
+    sources_free(analysis);
+    evidence_unref(analysis->evidence);
+    place_order_clear(&analysis->order);
+    spectrum_free(analysis->spectrum);
+    repo_close(analysis->repo);
+    g_ptr_array_unref(analysis->warnings);
+    VEC_FREE(&analysis->ranked_lines);
+    g_free(analysis->commit);
+    g_free(analysis->scopes);
+    g_free(analysis->excluded);
+    g_free(analysis->checked);
+    g_free(analysis);
+}
+
+const Spectrum *analysis_spectrum(const Analysis *analysis) {
+    return analysis->spectrum;
+}
+
+const GPtrArray *analysis_warnings(const Analysis *analysis) {
+    return analysis->warnings;
+}
+
+const char *analysis_root(const Analysis *analysis) {
+    return analysis->repo ? repo_root(analysis->repo) : NULL;
+}
+
+const char *analysis_commit(const Analysis *analysis) {
+    return analysis->commit;
+}
+
+const uint32_t *analysis_file_lines(const Analysis *analysis, uint32_t file, size_t *count) {
+    *count = analysis->order.file_end[file] - analysis->order.file_start[file];
+    return analysis->order.elements + analysis->order.file_start[file];
+}

@@ -1,0 +1,123 @@
+// The face of the core: open a subject, ask for a ranking, and ask about its lines. An analysis
+// belongs to one thread at a time. Lines and files are indices into its spectrum.
+#pragma once
+
+#include "base/document.h"
+#include "base/progress.h"
+#include "rank/ranker.h"
+#include "rank/ranking.h"
+
+typedef struct analysis Analysis;
+
+// Lists end with NULL, or are NULL.
+struct analysis_options {
+    const char *folder;   // any folder of the project; NULL to do without source
+    char *const *inputs;  // none: whatever the project has
+    const char *revision; // that the coverage describes; NULL for the working tree
+    char *const *include; // paths to rank, as globs; with either list, saved ones are ignored
+    char *const *exclude;
+    bool with_test_code;
+    bool save_paths; // remember `include` and `exclude`
+};
+
+// Fails with ERROR_NO_COVERAGE when the inputs hold no per-test coverage, or there are none.
+Analysis *analysis_open(const struct analysis_options *options, struct progress *progress,
+                        GError **error);
+void analysis_close(Analysis *analysis);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Analysis, analysis_close)
+
+const Spectrum *analysis_spectrum(const Analysis *analysis);
+const GPtrArray *analysis_warnings(const Analysis *analysis);
+const char *analysis_root(const Analysis *analysis);   // NULL without a project
+const char *analysis_commit(const Analysis *analysis); // whose source is shown, or NULL
+
+// Runs that count
+
+const Evidence *analysis_evidence(const Analysis *analysis);
+size_t analysis_count_runs(const Analysis *analysis, enum verdict verdict);
+
+bool analysis_is_excluded(const Analysis *analysis, uint32_t run);
+void analysis_exclude(Analysis *analysis, uint32_t run, bool excluded);
+
+// The one failing run that counts, or NONE for all of them.
+uint32_t analysis_focus(const Analysis *analysis);
+void analysis_set_focus(Analysis *analysis, uint32_t run);
+
+// Lines that count
+
+enum scope {
+    SCOPE_RANKED,
+    SCOPE_TEST_CODE,
+    SCOPE_SYSTEM,
+    SCOPE_EXCLUDED,
+    SCOPE_COUNT
+};
+
+enum scope analysis_scope(const Analysis *analysis, uint32_t line);
+size_t analysis_count_lines(const Analysis *analysis, enum scope scope);
+
+// "12 lines of test code and 3 of excluded paths"; NULL when everything is ranked.
+char *analysis_describe_left_out(const Analysis *analysis);
+
+bool analysis_ranks_test_code(const Analysis *analysis);
+void analysis_rank_test_code(Analysis *analysis, bool ranked);
+
+// Rankings
+
+// Borrowed until the runs or lines that count change. Empty when no failing run counts.
+const Ranking *analysis_ranking(Analysis *analysis, const struct method *method, enum level level);
+
+// Why the entry stands where it does, in plain sentences.
+GPtrArray *analysis_reasons(Analysis *analysis, const Ranking *ranking, const struct entry *entry);
+
+// Source
+
+enum place_state {
+    PLACE_EXACT,
+    PLACE_EDITED, // the line has changed since its coverage; this is the nearest place
+    PLACE_STALE,  // the file does not fit its coverage, and the line is the coverage's
+    PLACE_NO_SOURCE,
+};
+
+struct place {
+    const char *path;
+    uint32_t line;
+    enum place_state state;
+};
+
+// Where a line is in its file's source as that stands now.
+struct place analysis_place(const Analysis *analysis, uint32_t line);
+
+// The line that stands, unchanged, at a place in the source; NONE for any other.
+uint32_t analysis_line_at(const Analysis *analysis, uint32_t file, uint32_t line_number);
+
+// A file's lines, in order.
+const uint32_t *analysis_file_lines(const Analysis *analysis, uint32_t file, size_t *count);
+
+// NULL when the project does not have the file. Borrowed until the next refresh.
+Document *analysis_source(const Analysis *analysis, uint32_t file);
+
+// Reads the file again if it has changed on disk, and says whether it had.
+bool analysis_refresh(Analysis *analysis, uint32_t file);
+
+// The name of the line's function, or NULL. The source is parsed when the coverage does not say.
+const char *analysis_function(Analysis *analysis, uint32_t line);
+
+// Does that parsing for every file, side by side.
+void analysis_name_functions(Analysis *analysis);
+
+// The line in HEAD, or in the commit on show, that a line of the source comes from. 0 when it is
+// not committed, and NONE when there is no history to ask.
+uint32_t analysis_committed_line(Analysis *analysis, uint32_t file, uint32_t line_number);
+
+// Where a line of the source on show is in the file on disk.
+uint32_t analysis_working_line(const Analysis *analysis, uint32_t file, uint32_t line_number);
+
+// Checked marks. They follow a line's text, so they survive a move and end with an edit.
+
+// With a ranking, both concern all the lines of the entry that stands for the line.
+bool analysis_is_checked(const Analysis *analysis, const Ranking *ranking, uint32_t line);
+
+// The mark holds even if it cannot be stored.
+bool analysis_set_checked(Analysis *analysis, const Ranking *ranking, uint32_t line, bool checked,
+                          GError **error);

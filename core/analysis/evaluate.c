@@ -1,0 +1,157 @@
+#include "analysis/evaluate.h"
+
+#include "base/files.h"
+#include "base/parallel.h"
+#include "base/stream.h"
+#include "base/text.h"
+
+struct measuring {
+    struct evaluation *evaluation;
+    struct progress *progress;
+};
+
+static bool has_file(const char *folder, const char *name) {
+    g_autofree char *path = g_build_filename(folder, name, NULL);
+    return g_file_test(path, G_FILE_TEST_EXISTS);
+}
+
+static bool add_corpus(struct evaluation *evaluation, const char *corpus, GError **error) {
+    g_autoptr(GDir) listing = g_dir_open(corpus, 0, NULL);
+    g_autoptr(GPtrArray) folders = strings_new();
+    unsigned real = 0;
+    for (const char *name; listing && (name = g_dir_read_name(listing));) {
+        g_autofree char *folder = g_build_filename(corpus, name, NULL);
+        if (!has_file(folder, "faults.txt"))
+            continue;
+        real += has_file(folder, "origin.txt");
+        g_ptr_array_add(folders, g_steal_pointer(&folder));
+    }
+    if (folders->len == 0)
+        return fail(
+            error,
+            "%s: is not a corpus. That is a folder of bugs, each a folder with a faults.txt.",
+            corpus);
+    strings_sort(folders);
+    g_autofree char *full = g_canonicalize_filename(corpus, NULL);
+    const char *name =
+        names_find(&evaluation->groups, path_base(full)) == NONE ? path_base(full) : corpus;
+    for (unsigned i = 0; i < folders->len; i++) {
+        const char *folder = folders->pdata[i];
+        const char *kind = has_file(folder, "origin.txt") ? " (real)" : " (seeded)";
+        g_autofree char *group =
+            g_strconcat(name, real > 0 && real < folders->len ? kind : "", NULL);
+        VEC_PUSH(&evaluation->bugs,
+                 (struct bug){.folder = g_strdup(folder),
+                              .name = g_path_get_basename(folder),
+                              .group = names_add(&evaluation->groups, group),
+                              .warnings = strings_new(),
+                              .outcomes = g_new0(struct outcome, evaluation->method_count)});
+    }
+    return true;
+}
+
+// Source gives a file a longer path than the answer has: "src/main/java/org/x/Foo.java".
+static uint32_t find_file(const Spectrum *spectrum, const char *path) {
+    g_autofree char *normal = path_normalise(path);
+    g_autofree char *ending = g_strconcat("/", normal, NULL);
+    uint32_t found = names_find(&spectrum->files, normal);
+    for (uint32_t file = 0; found == NONE && file < spectrum_file_count(spectrum); file++)
+        if (g_str_has_suffix(spectrum_path(spectrum, file), ending))
+            found = file;
+    return found;
+}
+
+// Each line is "path:LINE", perhaps with a remark after it.
+static bool read_faults(const Analysis *analysis, const char *folder, index_vec *faults,
+                        GError **error) {
+    const Spectrum *spectrum = analysis_spectrum(analysis);
+    g_autofree char *path = g_build_filename(folder, "faults.txt", NULL);
+    g_autoptr(Stream) stream = stream_open(path, NULL, error);
+    for (char *text; stream && (text = stream_line(stream, NULL));) {
+        if (!*g_strstrip(text))
+            continue;
+        char *colon = strrchr(text, ':');
+        const char *digits = colon ? text_skip_space(colon + 1) : "";
+        uint32_t number = 0;
+        if (!colon || !text_read_uint(&digits, &number))
+            return stream_fail(stream, error,
+                               "\"%.80s\" does not name a faulty line. Write it as path:LINE.",
+                               text);
+        *colon = '\0';
+        uint32_t file = find_file(spectrum, text);
+        size_t count = 0;
+        const uint32_t *lines = file == NONE ? NULL : analysis_file_lines(analysis, file, &count);
+        for (size_t i = 0; i < count; i++)
+            if (spectrum_line(spectrum, lines[i])->line == number)
+                VEC_PUSH(faults, lines[i]);
+    }
+    return stream && stream_check(stream, error);
+}
+
+static void measure_bug(size_t index, void *context) {
+    const struct measuring *measuring = context;
+    const struct evaluation *evaluation = measuring->evaluation;
+    struct bug *bug = &evaluation->bugs.items[index];
+    g_autofree char *checkout =
+        evaluation->sources ? g_build_filename(evaluation->sources, bug->name, NULL) : NULL;
+    struct analysis_options options = {.inputs = (char *[]){bug->folder, NULL}};
+    if (checkout && g_file_test(checkout, G_FILE_TEST_IS_DIR))
+        options.folder = checkout;
+    g_autoptr(Analysis) analysis = analysis_open(&options, NULL, &bug->error);
+    g_auto(index_vec) faults = {0};
+    if (!analysis || !read_faults(analysis, bug->folder, &faults, &bug->error))
+        return;
+
+    bug->failed = analysis_evidence(analysis)->failed;
+    bug->tests = bug->failed + analysis_evidence(analysis)->passed;
+    if (bug->failed == 0) {
+        fail(&bug->error,
+             "%s: has no failing test, so it cannot be measured. Take it out of the corpus.",
+             bug->folder);
+        return;
+    }
+    for (size_t method = 0; method < evaluation->method_count; method++)
+        bug->outcomes[method] = outcome_of(
+            analysis_ranking(analysis, &evaluation->methods[method], evaluation->level), &faults);
+    if (bug->outcomes[0].faulty_in_tie == 0)
+        warn(bug->warnings,
+             "%s: no faulty line is among those ranked, so the bug counts as found last.",
+             bug->folder);
+    progress_advance(measuring->progress, 1, NULL);
+}
+
+bool evaluation_run(struct evaluation *evaluation, char *const *corpora, struct progress *progress,
+                    GError **error) {
+    for (; *corpora; corpora++)
+        if (!add_corpus(evaluation, *corpora, error))
+            return false;
+    progress_begin(progress, "Measuring", evaluation->bugs.count);
+    parallel_for(evaluation->bugs.count, measure_bug,
+                 &(struct measuring){.evaluation = evaluation, .progress = progress});
+    VEC_EACH(bug, &evaluation->bugs)
+        if (!error_pass(error, &bug->error))
+            return false;
+    return true;
+}
+
+void evaluation_clear(struct evaluation *evaluation) {
+    VEC_EACH(bug, &evaluation->bugs) {
+        g_free(bug->folder);
+        g_free(bug->name);
+        g_free(bug->outcomes);
+        g_ptr_array_unref(bug->warnings);
+        g_clear_error(&bug->error);
+    }
+    VEC_FREE(&evaluation->bugs);
+    names_clear(&evaluation->groups);
+}
+
+struct outcome *evaluation_outcomes(const struct evaluation *evaluation, uint32_t group,
+                                    size_t method, size_t *count) {
+    struct outcome *outcomes = g_new0(struct outcome, evaluation->bugs.count + 1);
+    *count = 0;
+    VEC_EACH(bug, &evaluation->bugs)
+        if (group == NONE || bug->group == group)
+            outcomes[(*count)++] = bug->outcomes[method];
+    return outcomes;
+}

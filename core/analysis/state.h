@@ -1,0 +1,58 @@
+// What the files of this folder share.
+#pragma once
+
+#include "analysis/analysis.h"
+#include "repo/line_map.h"
+#include "repo/repo.h"
+
+struct source {
+    Document *covered; // the version that the coverage describes; NULL when that is unknown
+    Document *current;
+    line_map since_coverage;
+    int64_t modified; // when `current` was read
+
+    bool has_functions;
+
+    bool compared_with_head, has_history;
+    line_map since_head;
+};
+
+// One method's view of the present evidence.
+struct scoring {
+    struct method method;
+    double *scores;
+    Ranking *rankings[LEVEL_COUNT];
+};
+
+struct analysis {
+    Spectrum *spectrum;
+    struct place_order order;
+    GPtrArray *warnings;
+
+    Repo *repo; // NULL without a project
+    char *commit;
+    struct source *sources;
+
+    uint8_t *scopes; // of each line, whether or not test code is ranked
+    size_t scope_counts[SCOPE_COUNT];
+    bool ranks_test_code;
+    index_vec ranked_lines;
+
+    uint64_t *excluded;
+    uint32_t focus;
+    Evidence *evidence;
+    VEC(struct scoring) scorings;
+
+    uint64_t *checked;
+};
+
+// Completes the functions that the coverage names.
+void functions_settle(Analysis *analysis);
+
+// Reads each file, and works out which version of it coverage from that time describes.
+void sources_load(Analysis *analysis, int64_t coverage_time);
+void sources_free(Analysis *analysis);
+
+bool scopes_judge(Analysis *analysis, const struct analysis_options *options, GError **error);
+void scorings_clear(Analysis *analysis);
+void marks_load(Analysis *analysis);

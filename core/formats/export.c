@@ -1,0 +1,3 @@
+#include "formats/export.h"
+
+const struct exporter *const EXPORTERS[] = {&lcov_exporter, &gzoltar_exporter, NULL};

@@ -1,0 +1,8 @@
+#pragma once
+
+#include "formats/inputs.h"
+
+// Reads settled inputs into one spectrum, with verdicts joined to coverage. Paths are as the
+// inputs name them.
+Spectrum *spectrum_load(input_vec *inputs, GPtrArray *warnings, struct progress *progress,
+                        GError **error);

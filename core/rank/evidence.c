@@ -1,0 +1,101 @@
+#include "rank/evidence.h"
+
+#include "base/parallel.h"
+
+// Fewer rows than this are counted sooner than a thread starts.
+enum {
+    MIN_ROWS_PER_THREAD = 1000
+};
+
+struct counting {
+    GPtrArray *rows;
+    size_t elements, shares;
+    uint32_t **counts; // each share's
+};
+
+static void count_share(size_t share, void *context) {
+    const struct counting *counting = context;
+    size_t first = counting->rows->len * share / counting->shares;
+    size_t end = counting->rows->len * (share + 1) / counting->shares;
+    counting->counts[share] = g_new0(uint32_t, counting->elements + 1);
+    rows_count((const struct row *const *)counting->rows->pdata + first, end - first,
+               counting->counts[share], counting->elements);
+}
+
+// Adds, or takes away, the runs that have the verdict in `these` but not in `those`.
+static void count_runs(const Spectrum *spectrum, enum verdict verdict, const uint8_t *these,
+                       const uint8_t *those, uint32_t *counts, bool add) {
+    g_autoptr(GPtrArray) rows = g_ptr_array_new();
+    for (size_t run = 0; these && run < spectrum->runs.count; run++)
+        if (these[run] == verdict && (!those || those[run] != verdict))
+            g_ptr_array_add(rows, &spectrum->runs.items[run].rows[LAYER_LINE]);
+    if (rows->len == 0)
+        return;
+    struct counting counting = {.rows = rows,
+                                .elements = spectrum_line_count(spectrum),
+                                .shares =
+                                    CLAMP(rows->len / MIN_ROWS_PER_THREAD, 1, parallel_width())};
+    g_autofree uint32_t **shares = counting.counts = g_new0(uint32_t *, counting.shares);
+    parallel_for(counting.shares, count_share, &counting);
+    for (size_t share = 0; share < counting.shares; share++) {
+        for (size_t element = 0; element < counting.elements; element++)
+            counts[element] += add ? shares[share][element] : -shares[share][element];
+        g_free(shares[share]);
+    }
+}
+
+static uint32_t *tally(const Evidence *evidence, enum verdict verdict, const Evidence *earlier) {
+    size_t size = (spectrum_line_count(evidence->spectrum) + 1) * sizeof(uint32_t);
+    const uint8_t *before = earlier ? earlier->verdicts : NULL;
+    uint32_t *counts = earlier
+                           ? g_memdup2(verdict == VERDICT_FAILED ? earlier->ef : earlier->ep, size)
+                           : g_malloc0(size);
+    count_runs(evidence->spectrum, verdict, evidence->verdicts, before, counts, true);
+    count_runs(evidence->spectrum, verdict, before, evidence->verdicts, counts, false);
+    return counts;
+}
+
+Evidence *evidence_new(const Spectrum *spectrum, const uint64_t *excluded,
+                       const Evidence *earlier) {
+    Evidence *evidence = g_atomic_rc_box_new0(Evidence);
+    evidence->spectrum = spectrum;
+    evidence->verdicts = g_new0(uint8_t, spectrum->runs.count + 1);
+    for (size_t i = 0; i < spectrum->runs.count; i++) {
+        const struct run *run = &spectrum->runs.items[i];
+        if (!run_is_usable(run) || (excluded && bitset_has(excluded, i)))
+            continue;
+        evidence->verdicts[i] = (uint8_t)run->verdict;
+        evidence->failed += run->verdict == VERDICT_FAILED;
+        evidence->passed += run->verdict == VERDICT_PASSED;
+    }
+    evidence->ef = tally(evidence, VERDICT_FAILED, earlier);
+    evidence->ep = tally(evidence, VERDICT_PASSED, earlier);
+    return evidence;
+}
+
+Evidence *evidence_ref(Evidence *evidence) {
+    return g_atomic_rc_box_acquire(evidence);
+}
+
+static void evidence_clear(void *data) {
+    Evidence *evidence = data;
+    g_free(evidence->verdicts);
+    g_free(evidence->ef);
+    g_free(evidence->ep);
+}
+
+void evidence_unref(Evidence *evidence) {
+    if (evidence)
+        g_atomic_rc_box_release_full(evidence, evidence_clear);
+}
+
+struct counts evidence_counts(const Evidence *evidence, uint32_t element) {
+    return (struct counts){
+        .ef = evidence->ef[element],
+        .ep = evidence->ep[element],
+        .nf = evidence->failed - evidence->ef[element],
+        .np = evidence->passed - evidence->ep[element],
+        .failed = evidence->failed,
+        .passed = evidence->passed,
+    };
+}

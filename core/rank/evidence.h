@@ -1,0 +1,27 @@
+// What rankers read: a spectrum, the runs of it that count, and how many of those cover each line.
+// It never changes, so a ranking can be worked out in the background while the user moves on.
+#pragma once
+
+#include "spectrum/spectrum.h"
+
+// ef, ep: failing and passing runs that cover an element; nf, np: those that do not.
+struct counts {
+    double ef, ep, nf, np;
+    double failed, passed;
+};
+
+typedef struct evidence {
+    const Spectrum *spectrum;
+    uint8_t *verdicts; // each run's; VERDICT_UNKNOWN for one that does not count
+    uint32_t failed, passed;
+    uint32_t *ef, *ep;
+} Evidence;
+
+// `excluded` is a bitset of runs, or NULL. With `earlier`, only the runs that differ from it are
+// counted again.
+Evidence *evidence_new(const Spectrum *spectrum, const uint64_t *excluded, const Evidence *earlier);
+Evidence *evidence_ref(Evidence *evidence);
+void evidence_unref(Evidence *evidence);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Evidence, evidence_unref)
+
+struct counts evidence_counts(const Evidence *evidence, uint32_t element);

@@ -1,0 +1,54 @@
+#include "src/console.h"
+
+#include "base/text.h"
+
+#include <poll.h>
+#include <stdio.h>
+#include <sys/eventfd.h>
+#include <unistd.h>
+
+enum {
+    REFRESH_MILLISECONDS = 200
+};
+
+void console_say(const char *prefix, const char *message) {
+    g_auto(GStrv) lines = g_strsplit(message, "\n", -1);
+    fprintf(stderr, "hotline: %s", prefix);
+    for (char **line = lines; *line; line++) {
+        g_autofree char *clean = text_clean(*line);
+        fprintf(stderr, "%s\n", clean);
+    }
+}
+
+void console_warn(const GPtrArray *warnings) {
+    for (unsigned i = 0; i < warnings->len; i++)
+        console_say("warning: ", warnings->pdata[i]);
+}
+
+void *console_follow(job_work *work, void *context, GError **error) {
+    if (!isatty(STDERR_FILENO))
+        return work(context, NULL, error);
+    struct pollfd wake = {.fd = eventfd(0, EFD_CLOEXEC), .events = POLLIN};
+    struct job *job = job_start(work, context, wake.fd);
+    int shown = 0;
+    while (poll(&wake, 1, REFRESH_MILLISECONDS) <= 0 && !job_has_ended(job)) {
+        g_autofree char *status = progress_describe(job_progress(job));
+        shown = fprintf(stderr, "\r%-*s", shown, status) - 1;
+    }
+    if (shown > 0)
+        fprintf(stderr, "\r%*s\r", shown, "");
+    void *result = job_finish(job, error);
+    close(wake.fd);
+    return result;
+}
+
+static void *open_analysis(void *options, struct progress *progress, GError **error) {
+    return analysis_open(options, progress, error);
+}
+
+Analysis *console_open(const struct analysis_options *options, GError **error) {
+    Analysis *analysis = console_follow(open_analysis, (void *)options, error);
+    if (analysis)
+        console_warn(analysis_warnings(analysis));
+    return analysis;
+}

@@ -1,0 +1,16 @@
+// Errors, warnings and progress, on standard error.
+#pragma once
+
+#include "analysis/analysis.h"
+#include "base/job.h"
+
+// Prints "hotline: <prefix><message>", made safe for a terminal.
+void console_say(const char *prefix, const char *message);
+
+void console_warn(const GPtrArray *warnings);
+
+// Does the work, and shows its progress if it is long and standard error is a terminal.
+void *console_follow(job_work *work, void *context, GError **error);
+
+// Opens an analysis that way, and prints its warnings.
+Analysis *console_open(const struct analysis_options *options, GError **error);

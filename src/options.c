@@ -1,0 +1,139 @@
+#include "src/options.h"
+
+#include "base/text.h"
+
+#include <stddef.h>
+
+enum kind {
+    FLAG,
+    TEXT,
+    LIST
+};
+
+struct option {
+    const char *name;
+    char letter;
+    enum kind kind;
+    size_t offset;
+    const char *value, *help;
+};
+
+#define AT(field) offsetof(struct options, field)
+
+static const char COMMON[] = "directory seed since rev help version";
+
+static const struct option OPTIONS[] = {
+    {"by", 0, TEXT, AT(by), "RANKER", "how to score lines; eval takes a list with commas"},
+    {"level", 0, TEXT, AT(level), "LEVEL", "rank by line (the default), function or file"},
+    {"top", 0, TEXT, AT(top), "N", "list the first N; 20 by default, and 0 for all"},
+    {"format", 0, TEXT, AT(format), "FORMAT", "how to write the report; text by default"},
+    {"include", 0, LIST, AT(include), "GLOB", "rank only these paths; may be repeated"},
+    {"exclude", 0, LIST, AT(exclude), "GLOB", "leave these paths out; may be repeated"},
+    {"save", 0, FLAG, AT(save), NULL, "keep --include and --exclude for this project"},
+    {"with-tests", 0, FLAG, AT(with_tests), NULL, "rank test code too"},
+    {"sources", 0, TEXT, AT(sources), "DIR", "a folder with each bug's checkout, by name"},
+    {"to", 0, TEXT, AT(to), "FORMAT", "the format to write"},
+    {"out", 0, TEXT, AT(out), "DIR", "the folder to write to"},
+    {"theme", 0, TEXT, AT(theme), "NAME", "dark, light, mono, or a theme of your own"},
+    {"ascii", 0, FLAG, AT(ascii), NULL, "draw with ASCII characters only"},
+    {"no-mouse", 0, FLAG, AT(no_mouse), NULL, "leave the mouse to the terminal"},
+    {"directory", 'C', TEXT, AT(folder), "DIR", "work as if started in DIR"},
+    {"rev", 0, TEXT, AT(revision), "REV", "the revision that the coverage describes"},
+    {"since", 0, TEXT, AT(since), "REV", "the last good revision"},
+    {"seed", 0, TEXT, AT(seed), "N", "the same seed gives the same output"},
+    {"help", 'h', FLAG, AT(help), NULL, "show this help"},
+    {"version", 0, FLAG, AT(version), NULL, "show the version"},
+};
+static const struct option *const OPTIONS_END = OPTIONS + G_N_ELEMENTS(OPTIONS);
+
+static bool is_accepted(const struct option *option, const char *accepted) {
+    return text_is_one_of(option->name, accepted) || text_is_one_of(option->name, COMMON);
+}
+
+static void *field_of(struct options *options, const struct option *option) {
+    return (char *)options + option->offset;
+}
+
+bool options_parse(struct options *options, const char *accepted, char **words, GError **error) {
+    // The file name kinds pass bytes through, whatever the locale.
+    static const GOptionArg kinds[] = {G_OPTION_ARG_NONE, G_OPTION_ARG_FILENAME,
+                                       G_OPTION_ARG_FILENAME_ARRAY};
+    GOptionEntry entries[G_N_ELEMENTS(OPTIONS) + 2] = {
+        {.long_name = G_OPTION_REMAINING, .arg = kinds[LIST], .arg_data = &options->arguments}};
+    size_t count = 1;
+    for (const struct option *option = OPTIONS; option < OPTIONS_END; option++)
+        if (is_accepted(option, accepted))
+            entries[count++] = (GOptionEntry){.long_name = option->name,
+                                              .short_name = option->letter,
+                                              .arg = kinds[option->kind],
+                                              .arg_data = field_of(options, option)};
+    g_autoptr(GOptionContext) parser = g_option_context_new(NULL);
+    g_option_context_set_help_enabled(parser, false);
+    g_option_context_add_main_entries(parser, entries, NULL);
+    g_auto(GStrv) copy = g_strdupv(words);
+    g_autoptr(GError) cause = NULL;
+    return g_option_context_parse_strv(parser, &copy, &cause) ||
+           fail_as(error, ERROR_USAGE, "%s", cause->message);
+}
+
+void options_clear(struct options *options) {
+    for (const struct option *option = OPTIONS; option < OPTIONS_END; option++) {
+        if (option->kind == TEXT)
+            g_free(*(char **)field_of(options, option));
+        else if (option->kind == LIST)
+            g_strfreev(*(char ***)field_of(options, option));
+    }
+    g_strfreev(options->arguments);
+}
+
+void options_print_help(FILE *out, const char *accepted) {
+    for (const struct option *option = OPTIONS; option < OPTIONS_END; option++) {
+        if (!is_accepted(option, accepted))
+            continue;
+        g_autofree char *usage = g_strconcat("--", option->name, " ", option->value, NULL);
+        if (option->letter)
+            fprintf(out, "  -%c, %-18s %s\n", option->letter, usage, option->help);
+        else
+            fprintf(out, "      %-18s %s\n", usage, option->help);
+    }
+}
+
+bool option_choose(const char *option, const char *value, const char *const *names, size_t *choice,
+                   GError **error) {
+    for (*choice = 0; names[*choice]; ++*choice)
+        if (!value || g_ascii_strcasecmp(value, names[*choice]) == 0)
+            return true;
+    g_autofree char *known = g_strjoinv(", ", (char **)names);
+    return fail_as(error, ERROR_USAGE, "%s takes one of %s, not \"%s\"", option, known, value);
+}
+
+bool option_number(const char *option, const char *value, uint32_t least, uint32_t *number,
+                   GError **error) {
+    const char *rest = value;
+    return !value || (text_read_uint(&rest, number) && !*rest && *number >= least) ||
+           fail_as(error, ERROR_USAGE, "%s takes a whole number from %u up, not \"%s\"", option,
+                   least, value);
+}
+
+bool options_method(const struct options *options, struct method *method, GError **error) {
+    return method_parse(options->by ? options->by : RANKERS[0].name, method, error);
+}
+
+bool options_level(const struct options *options, enum level *level, GError **error) {
+    size_t choice = 0;
+    bool ok = option_choose("--level", options->level, LEVEL_NAMES, &choice, error);
+    *level = (enum level)choice;
+    return ok;
+}
+
+struct analysis_options options_for_analysis(const struct options *options) {
+    return (struct analysis_options){
+        .folder = ".",
+        .inputs = options->arguments,
+        .revision = options->revision,
+        .include = options->include,
+        .exclude = options->exclude,
+        .with_test_code = options->with_tests,
+        .save_paths = options->save,
+    };
+}

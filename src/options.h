@@ -1,0 +1,39 @@
+// The command line's options: one table, which parsing and help both read.
+#pragma once
+
+#include "analysis/analysis.h"
+
+#include <stdio.h>
+
+// What the user typed. Lists end with NULL, or are NULL.
+struct options {
+    char **arguments;
+    char *folder, *revision, *since, *seed;
+    char **include, **exclude;
+    gboolean with_tests, save;
+    char *by, *level, *top, *format, *sources;
+    char *to, *out;
+    char *theme;
+    gboolean ascii, no_mouse;
+    gboolean help, version;
+};
+
+// `accepted` has the long names of a command's own options, separated by spaces.
+bool options_parse(struct options *options, const char *accepted, char **words, GError **error);
+void options_clear(struct options *options);
+
+void options_print_help(FILE *out, const char *accepted);
+
+// The position of `value` among `names`, which end with NULL. No value chooses the first.
+bool option_choose(const char *option, const char *value, const char *const *names, size_t *choice,
+                   GError **error);
+
+// Leaves `*number` alone when the option was not given.
+bool option_number(const char *option, const char *value, uint32_t least, uint32_t *number,
+                   GError **error);
+
+bool options_method(const struct options *options, struct method *method, GError **error);
+bool options_level(const struct options *options, enum level *level, GError **error);
+
+// Borrows from `options`.
+struct analysis_options options_for_analysis(const struct options *options);

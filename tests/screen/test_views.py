@@ -1,0 +1,120 @@
+import re
+
+from tests.support import MAX_C, MAX_COVERAGE, lcov, tap
+
+
+def leave(ui):
+    """Under the sanitizers, a clean exit also shows that nothing leaked."""
+    ui.press("Q")
+    ui.wait("status=0 restored=yes")
+
+
+def test_opens_on_the_hottest_line(max_project, open_ui):
+    ui = open_ui(max_project)
+    screen = ui.wait("main", "1 failed  2 passed", "src/max.c  max()", "Add the code")
+    assert re.search(r" 6  1\.00  1/1 0 +larger = a;", screen)
+    assert re.search(r"2-5 +0\.71  max\.c:2", screen)
+    assert "Run by the failing test and no passing one." in screen and "failing b_larger" in screen
+    colours = ui.screen(colours=True)
+    assert "48;5;229m 1.00" in colours and "38;5;176mreturn" in colours
+    leave(ui)
+
+
+def test_stepping_skips_checked_lines_and_marks_are_kept(max_project, open_ui):
+    ui = open_ui(max_project)
+    ui.press("n", "x", "H", "n")
+    ui.wait("max.c:3  int larger = a;", "✓2-5")
+    leave(ui)
+    max_project.write({"src/max.c": "\n" + MAX_C}, age=-5)
+    assert re.search(r"✓2-5 +0\.71  max\.c:3", open_ui(max_project).wait("✓"))
+
+
+def test_formula_and_level(max_project, open_ui):
+    ui = open_ui(max_project)
+    ui.press("f", "d", "s", "Enter")
+    ui.wait("dstar", "2.00  max.c:6", without="Rank by")
+    ui.press("L")
+    ui.wait("function", "0.00  twice")
+    leave(ui)
+
+
+def test_compare_marks_the_selected_line_in_each_column(max_project, open_ui):
+    ui = open_ui(max_project, size=(120, 30))
+    ui.press("n", "2")
+    screen = ui.wait("ochiai", "dstar", "tarantula", "op2", "top 10: 100% same")
+    assert len(re.findall(r"▶2-5 max\.c:2", screen)) == 4
+    ui.press("f", "w", "o", "Enter")
+    ui.wait("wong1", "▲1")
+    ui.press("Enter")
+    ui.wait("passed   wong1", "src/max.c  max()")
+    leave(ui)
+
+
+def test_focus_and_exclusion_change_the_ranking(max_project, open_ui):
+    max_project.write(
+        {"coverage/all.tap": tap(["a_larger"], ["b_larger", "doubles"]) + "# no twice\n"}
+    )
+    ui = open_ui(max_project)
+    ui.press("4", "j", "Enter")
+    ui.wait("no twice", "1 failed (focus)", "1.00  max.c:10")
+    ui.press("x")
+    ui.wait("excluded", "1.00  max.c:6", without="(focus)")
+    leave(ui)
+
+
+def test_search_go_to_line_and_help(max_project, open_ui):
+    ui = open_ui(max_project)
+    ui.type("/TWICE\r")
+    ui.wait('Nothing matches "TWICE"')
+    ui.type("/twice\r")
+    ui.wait("twice()", "n next match")
+    ui.press("Escape")
+    ui.type(":4\r")
+    ui.wait("The coverage has nothing for this line.")
+    ui.press("z")
+    ui.wait("? lists the keys")
+    ui.press("?")
+    ui.wait("the hottest line")
+    leave(ui)
+
+
+def test_the_editor_gets_the_path_as_one_argument_and_heat_follows_the_edit(project, open_ui):
+    name = "a $(touch pwned); b.c"
+    project.write(
+        {name: MAX_C, "editor": 'echo "$1" > ../line; sed -i "1i int added;" "$2"\n'}, age=60
+    ).commit()
+    project.write(
+        {"c.info": lcov(MAX_COVERAGE, name), "r.tap": tap(["a_larger", "doubles"], ["b_larger"])}
+    )
+    project.env["VISUAL"] = "sh editor"
+    ui = open_ui(project)
+    ui.press("e")
+    assert re.search(r" 7  1\.00  1/1 0 +larger = a;", ui.wait(" 1+", "int added;"))
+    assert project.read("../line") == "+6\n" and not (project.path / "pwned").exists()
+    leave(ui)
+
+
+def test_stale_source_gets_no_heat(max_project, open_ui):
+    max_project.shell("rm -rf .git")
+    ui = open_ui(max_project.write({"src/max.c": "\n\n" + MAX_C}, age=-5))
+    assert "1/1" not in ui.wait("stale: rerun the tests", "1 warning")
+    ui.press("w")
+    ui.wait("does not fit its coverage")
+
+
+def test_the_list_works_without_source(max_project, open_ui):
+    max_project.shell("rm -rf .git src")
+    ui = open_ui(max_project)
+    ui.press("j", "Tab", "j")
+    ui.wait("No source for this file.", "3 other lines")
+    leave(ui)
+
+
+def test_mouse(max_project, open_ui):
+    ui = open_ui(max_project)
+    ui.mouse(0, 15, 4)
+    ui.wait("max.c:3  int larger = a;")
+    ui.mouse(65, 15, 4)
+    ui.wait("max.c:10  int twice")
+    ui.mouse(0, 14, 23)
+    ui.wait("the baseline")

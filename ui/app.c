@@ -1,0 +1,85 @@
+#include "ui/app.h"
+
+#include "base/text.h"
+
+const Spectrum *app_spectrum(const struct app *app) {
+    return analysis_spectrum(app->analysis);
+}
+
+const Ranking *app_ranking(const struct app *app) {
+    return analysis_ranking(app->analysis, &app->method, app->level);
+}
+
+uint32_t app_cursor_line(const struct app *app) {
+    if (app->file == NONE)
+        return NONE;
+    if (app->suspect != NONE && spectrum_line(app_spectrum(app), app->suspect)->file == app->file &&
+        analysis_place(app->analysis, app->suspect).line == app->line_number)
+        return app->suspect;
+    return analysis_line_at(app->analysis, app->file, app->line_number);
+}
+
+uint32_t app_selected_line(const struct app *app) {
+    uint32_t line = app_cursor_line(app);
+    return ranking_entry_of(app_ranking(app), line) ? line : app->suspect;
+}
+
+void app_select(struct app *app, uint32_t line) {
+    app->suspect = line;
+    if (line == NONE)
+        return;
+    app->file = spectrum_line(app_spectrum(app), line)->file;
+    analysis_refresh(app->analysis, app->file);
+    app->line_number = analysis_place(app->analysis, line).line;
+    app->jumped = true;
+}
+
+void app_select_position(struct app *app, const Ranking *ranking, size_t position) {
+    app_select(app, position < ranking->count ? ranking->entries[position].element : NONE);
+}
+
+size_t app_position(const struct app *app, const Ranking *ranking) {
+    const struct entry *entry = ranking_entry_of(ranking, app->suspect);
+    return entry ? (size_t)(entry - ranking->entries) : 0;
+}
+
+bool app_is_at_top(const struct app *app) {
+    return app_position(app, app_ranking(app)) == 0;
+}
+
+void app_follow_ranking(struct app *app, bool was_at_top) {
+    const Ranking *ranking = app_ranking(app);
+    if (was_at_top || !ranking_entry_of(ranking, app->suspect))
+        app_select_position(app, ranking, 0);
+}
+
+void app_say(struct app *app, const char *format, ...) {
+    va_list values;
+    va_start(values, format);
+    g_free(app->message);
+    app->message = g_strdup_vprintf(format, values);
+    app->message_is_error = false;
+    va_end(values);
+}
+
+void app_complain(struct app *app, const GError *error) {
+    app_say(app, "%s", error->message);
+    app->message_is_error = true;
+}
+
+void app_add_zone(struct app *app, struct rect rect, enum action action, int pane, long value) {
+    VEC_PUSH(&app->zones, (struct zone){.rect = rect,
+                                        .event = {.action = action, .pane = pane, .value = value}});
+}
+
+const char *app_find_match(const struct app *app, const char *text, size_t length) {
+    size_t size = app->query ? strlen(app->query) : 0;
+    if (size == 0 || size > length)
+        return NULL;
+    if (strpbrk(app->query, G_CSET_A_2_Z))
+        return memmem(text, length, app->query, size);
+    for (const char *at = text; at + size <= text + length; at++)
+        if (g_ascii_tolower(*at) == *app->query && g_ascii_strncasecmp(at, app->query, size) == 0)
+            return at;
+    return NULL;
+}
