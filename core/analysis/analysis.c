@@ -1,6 +1,7 @@
 // Opens and closes an analysis.
 #include "analysis/state.h"
 
+#include "base/job.h"
 #include "base/text.h"
 #include "formats/load.h"
 #include "repo/locate.h"
@@ -11,27 +12,34 @@ static const char HOW_TO_GET_COVERAGE[] =
     "or name your own files, as in `hotline coverage.info junit.xml`.";
 
 // Outside any repository, an input that lies in one shows which project is meant.
-static Repo *open_project(const struct analysis_options *options, GPtrArray *warnings) {
-    g_autoptr(Repo) here = repo_open(options->folder, warnings);
+static char *find_root(const struct analysis_options *options) {
+    char *top = repo_find_top(options->folder);
     const char *input = options->inputs ? options->inputs[0] : NULL;
-    if (repo_is_git(here) || !input)
-        return g_steal_pointer(&here);
-    g_autofree char *folder =
-        g_file_test(input, G_FILE_TEST_IS_DIR) ? g_strdup(input) : g_path_get_dirname(input);
-    g_autoptr(Repo) there = repo_open(folder, warnings);
-    return repo_is_git(there) ? g_steal_pointer(&there) : g_steal_pointer(&here);
+    if (!top && input && g_file_test(input, G_FILE_TEST_EXISTS))
+        top = repo_find_top(input);
+    return top ? top : repo_find_root(options->folder);
 }
 
-static bool find_inputs(const Analysis *analysis, const struct analysis_options *options,
-                        input_vec *inputs, GError **error) {
+struct opening {
+    const char *root;
+    GPtrArray *warnings;
+};
+
+static void *open_repo(void *context, struct progress *progress, GError **error) {
+    const struct opening *opening = context;
+    return repo_open(opening->root, opening->warnings);
+}
+
+static bool find_inputs(const char *root, const struct analysis_options *options, input_vec *inputs,
+                        GError **error) {
     for (char *const *path = options->inputs; path && *path; path++)
         if (!inputs_add(inputs, *path, error))
             return false;
-    bool discovering = inputs->count == 0 && analysis->repo;
+    bool discovering = inputs->count == 0 && root;
     if (discovering)
         inputs_discover(inputs, options->folder);
     if (discovering && !inputs_have_coverage(inputs))
-        inputs_discover(inputs, repo_root(analysis->repo));
+        inputs_discover(inputs, root);
     inputs_settle(inputs);
     return (inputs->count > 0 && (!discovering || inputs_have_coverage(inputs))) ||
            fail_as(error, ERROR_NO_COVERAGE, "%s", HOW_TO_GET_COVERAGE);
@@ -63,17 +71,21 @@ Analysis *analysis_open(const struct analysis_options *options, struct progress 
     g_autoptr(Analysis) analysis = g_new0(Analysis, 1);
     analysis->warnings = strings_new();
     analysis->focus = NONE;
-    analysis->repo = options->folder ? open_project(options, analysis->warnings) : NULL;
+
+    // libgit2 starts while the coverage is read.
+    g_autofree char *root = options->folder ? find_root(options) : NULL;
+    struct opening opening = {.root = root, .warnings = strings_new()};
+    struct job *job = root ? job_start(open_repo, &opening, -1) : NULL;
+    g_auto(input_vec) inputs = {0};
+    bool found = find_inputs(root, options, &inputs, error);
+    int64_t coverage_time = inputs_coverage_time(&inputs);
+    analysis->spectrum = found ? spectrum_load(&inputs, analysis->warnings, progress, error) : NULL;
+    analysis->repo = job ? job_finish(job, NULL) : NULL;
+    g_ptr_array_extend_and_steal(analysis->warnings, opening.warnings);
+    if (!analysis->spectrum)
+        return NULL;
     if (analysis->repo && options->revision &&
         !(analysis->commit = repo_resolve(analysis->repo, options->revision, error)))
-        return NULL;
-
-    g_auto(input_vec) inputs = {0};
-    if (!find_inputs(analysis, options, &inputs, error))
-        return NULL;
-    int64_t coverage_time = inputs_coverage_time(&inputs);
-    analysis->spectrum = spectrum_load(&inputs, analysis->warnings, progress, error);
-    if (!analysis->spectrum)
         return NULL;
 
     progress_begin(progress, "Reading the source", 0);

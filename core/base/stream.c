@@ -1,6 +1,7 @@
 #include "base/stream.h"
 
 #include "base/parallel.h"
+#include "base/read_ahead.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -11,7 +12,7 @@
 
 enum {
     HEAD_SIZE = 8 << 10,
-    READ_SIZE = 256 << 10, // stays in the processor's cache
+    READ_SIZE = READ_AHEAD_SIZE, // stays in the processor's cache
     MIN_PART_SIZE = 4 << 20,
 };
 
@@ -21,6 +22,8 @@ static const uint64_t MAX_UNPACKED = UINT64_C(64) << 30;
 struct stream {
     char *path;
     gzFile file;
+    bool is_gzipped;
+    struct read_ahead *ahead;
     struct progress *progress;
     GError *error;
 
@@ -52,6 +55,17 @@ static void record_read_error(Stream *stream) {
              stream->path);
 }
 
+static int read_bytes(Stream *stream, char *buffer, size_t wanted, z_off_t *offset) {
+    if (!stream->ahead && stream->is_gzipped && stream->buffer_end > READ_SIZE &&
+        parallel_width() > 1)
+        stream->ahead = read_ahead_start(stream->file);
+    if (stream->ahead)
+        return read_ahead_take(stream->ahead, buffer, offset);
+    int got = gzread(stream->file, buffer, (unsigned)wanted);
+    *offset = gzoffset(stream->file);
+    return got;
+}
+
 // Appends up to `wanted` bytes to the unread ones. False when nothing more will come.
 static bool fill(Stream *stream, size_t wanted) {
     if (stream->drained || stream->error)
@@ -60,7 +74,7 @@ static bool fill(Stream *stream, size_t wanted) {
     if (unread > STREAM_MAX_LINE)
         return fail(&stream->error, "%s:%zu: the line is longer than the limit of %d MiB",
                     stream->path, stream->line_number + 1, STREAM_MAX_LINE >> 20);
-    if (stream->buffer_end > MAX_UNPACKED && !gzdirect(stream->file))
+    if (stream->buffer_end > MAX_UNPACKED && stream->is_gzipped)
         return fail(&stream->error, "%s: unpacks to more than the limit of 64 GiB", stream->path);
     if (stream->start > 0)
         memmove(stream->buffer, stream->buffer + stream->start, unread);
@@ -68,7 +82,8 @@ static bool fill(Stream *stream, size_t wanted) {
         stream->capacity = 2 * unread + wanted + 1;
         stream->buffer = g_realloc(stream->buffer, stream->capacity);
     }
-    int got = gzread(stream->file, stream->buffer + unread, (unsigned)wanted);
+    z_off_t offset = 0;
+    int got = read_bytes(stream, stream->buffer + unread, wanted, &offset);
     stream->drained = got < (int)wanted;
     if (stream->drained)
         record_read_error(stream);
@@ -77,7 +92,6 @@ static bool fill(Stream *stream, size_t wanted) {
     stream->buffer_end += (size_t)MAX(got, 0);
     stream->buffer[stream->end] = '\0';
 
-    z_off_t offset = gzoffset(stream->file);
     if (!stream->error && offset > (z_off_t)stream->reported) {
         progress_advance(stream->progress, (uint64_t)offset - stream->reported, &stream->error);
         stream->reported = (uint64_t)offset;
@@ -120,7 +134,8 @@ static Stream *open_at(const char *path, uint64_t offset, struct progress *progr
     stream->stop = UINT64_MAX;
     stream->reported = stream->buffer_end = offset;
     struct stat status;
-    if (gzdirect(stream->file) && fstat(descriptor, &status) == 0 && S_ISREG(status.st_mode))
+    stream->is_gzipped = !gzdirect(stream->file);
+    if (!stream->is_gzipped && fstat(descriptor, &status) == 0 && S_ISREG(status.st_mode))
         stream->size = (uint64_t)status.st_size;
     if (offset > 0)
         gzseek(stream->file, (z_off_t)offset, SEEK_SET);
@@ -169,6 +184,7 @@ Stream *stream_open_part(const Stream *whole, size_t part, size_t parts, GError 
 void stream_close(Stream *stream) {
     if (!stream)
         return;
+    read_ahead_stop(stream->ahead);
     gzclose(stream->file);
     g_clear_error(&stream->error);
     g_free(stream->buffer);

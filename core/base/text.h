@@ -44,8 +44,10 @@ static inline const char *text_skip_space(const char *text) {
 
 // What follows `prefix` in either case, or NULL when the text starts otherwise.
 static inline const char *text_after(const char *text, const char *prefix) {
-    size_t length = strlen(prefix);
-    return g_ascii_strncasecmp(text, prefix, length) == 0 ? text + length : NULL;
+    for (; *prefix; text++, prefix++)
+        if (*text != *prefix && !(g_ascii_isalpha(*text) && (*text ^ *prefix) == 'a' - 'A'))
+            return NULL;
+    return text;
 }
 
 // Reads digits and moves past them; false when there are none. Saturates at UINT32_MAX.

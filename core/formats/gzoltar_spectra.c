@@ -12,7 +12,7 @@ struct column {
 };
 
 static bool parse_column(const char *text, const char *end, struct column *column) {
-    while (end > text && strchr(" \t\"", end[-1]))
+    while (end > text && strchr(" \t\",;", end[-1]))
         end--;
     text += *text == '"';
     const char *hash = text < end ? memrchr(text, '#', (size_t)(end - text)) : NULL;
@@ -35,7 +35,7 @@ static bool parse_column(const char *text, const char *end, struct column *colum
 
 static const char *skip_header(const char *text) {
     const char *rest = text_after(text + (*text == '"'), "name");
-    rest = rest ? rest + strspn(rest, "\" \t") : NULL;
+    rest = rest ? rest + strspn(rest, "\" \t,;") : NULL;
     return rest && (!*rest || *rest == '\r' || *rest == '\n') ? rest + strspn(rest, " \t\r\n")
                                                               : text;
 }
@@ -44,9 +44,8 @@ static bool recognise(const char *head, size_t length) {
     struct column column;
     head = skip_header(head);
     size_t line = strcspn(head, "\r\n");
-    // A ranking that GZoltar writes beside these has a score after a semicolon.
-    return parse_column(head, head + line, &column) && !memchr(head, ';', line) &&
-           !g_str_has_prefix(head, "//") && *head != '#';
+    return parse_column(head, head + line, &column) && !g_str_has_prefix(head, "//") &&
+           *head != '#';
 }
 
 static void assign(GString *text, const char *start, const char *end) {
@@ -84,8 +83,12 @@ static void write_method(const struct column *column, GString *name) {
             g_string_truncate(name, word);
             continue;
         }
-        g_string_append_len(name, *at == ',' ? ", " : at, *at == ',' ? 2 : 1);
-        if (*at == '(' || *at == ',')
+        // A spreadsheet that saved the file again has split it at the commas.
+        if (strchr(",;\t", *at))
+            g_string_append(name, ", ");
+        else if (*at != '"' && *at != ' ')
+            g_string_append_c(name, *at);
+        if (strchr("(,;\t", *at))
             word = name->len;
     }
 }

@@ -163,7 +163,7 @@ static bool read_record(struct lcov *lcov, char *line, size_t length, GError **e
         else
             start_test(lcov, line + 3);
     } else if (lcov->file != NONE) {
-        ok = read_detail(lcov, line, end);
+        ok = read_detail(lcov, line, line + strlen(g_strchomp(line)));
     } else {
         ok = text_after(line, "end_of_record") != NULL;
     }

@@ -143,7 +143,8 @@ static bool read_tap(struct reading *reading, GError **error) {
         if (text_after(line, "Bail out!"))
             warn(reading->warnings, "%s:%zu: the tests stopped early: %.200s", path,
                  stream_line_number(reading->stream), line);
-        read_tap_line(&tap, line);
+        g_autofree char *plain = strchr(line, '\033') ? text_plain_output(line) : NULL;
+        read_tap_line(&tap, plain ? plain : line);
     }
     end_output(&tap);
     VEC_FREE(&tap.indents);

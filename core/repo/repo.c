@@ -18,18 +18,22 @@ void libgit2_prepare(void) {
     pthread_once(&once, start_libgit2);
 }
 
-// The nearest folder, from `folder` upwards, that has a .git.
-static char *find_top(const char *folder) {
-    for (char *top = g_strdup(folder);;) {
+char *repo_find_top(const char *folder) {
+    for (char *top = path_real(folder); top;) {
         g_autofree char *marker = g_build_filename(top, ".git", NULL);
         g_autofree char *head = g_build_filename(marker, "HEAD", NULL);
         if (g_file_test(marker, G_FILE_TEST_IS_REGULAR) || g_file_test(head, G_FILE_TEST_EXISTS))
             return top;
         g_autofree char *child = top;
-        if (strcmp(child, "/") == 0)
-            return NULL;
-        top = g_path_get_dirname(child);
+        top = strcmp(child, "/") == 0 ? NULL : g_path_get_dirname(child);
     }
+    return NULL;
+}
+
+char *repo_find_root(const char *folder) {
+    char *root = repo_find_top(folder);
+    root = root ? root : path_real(folder);
+    return root ? root : g_canonicalize_filename(folder, NULL);
 }
 
 // The root is where .git is, whatever core.worktree says: a stranger may have written that.
@@ -47,12 +51,11 @@ static Repo *open_top(char *top, GPtrArray *warnings) {
 }
 
 Repo *repo_open(const char *folder, GPtrArray *warnings) {
-    g_autofree char *real = path_real(folder);
-    char *top = real ? find_top(real) : NULL;
+    char *top = repo_find_top(folder);
     if (top)
         return open_top(top, warnings);
     Repo *repo = g_new0(Repo, 1);
-    repo->root = real ? g_steal_pointer(&real) : g_canonicalize_filename(folder, NULL);
+    repo->root = repo_find_root(folder);
     return repo;
 }
 

@@ -14,6 +14,12 @@ enum {
 
 typedef struct repo Repo;
 
+// The nearest folder, from `folder` upwards, that has a .git; NULL when there is none.
+char *repo_find_top(const char *folder);
+
+// The root that repo_open would choose. Neither starts libgit2, which takes milliseconds.
+char *repo_find_root(const char *folder);
+
 // Finds the repository above `folder`. Without one, `folder` itself is the project. `warnings`,
 // unless NULL, hears of a repository that cannot be opened.
 Repo *repo_open(const char *folder, GPtrArray *warnings);

@@ -4,10 +4,21 @@
 
 #include <string.h>
 
+enum {
+    PAGE_LINES = 16
+};
+
+// The elements of some neighbouring lines, so that one search of the hash table serves them all.
+struct page {
+    uint32_t file, block, detail;
+    uint32_t elements[PAGE_LINES]; // an index plus one, or 0
+};
+
 struct layer_builder {
-    uint32_t *slots; // open addressing; an element's index plus one
+    VEC(struct page) pages;
+    uint32_t *slots; // open addressing; a page's index plus one
     size_t slot_count;
-    uint32_t expected; // tests list elements in much the same order, so try the next one first
+    uint32_t last_page;
 
     uint64_t *bits; // the selected run's coverage
     size_t word_count, first_word, end_word;
@@ -48,6 +59,7 @@ void builder_free(Builder *builder) {
         return;
     for (int layer = 0; layer < LAYER_COUNT; layer++) {
         g_free(builder->layers[layer].slots);
+        VEC_FREE(&builder->layers[layer].pages);
         g_free(builder->layers[layer].bits);
     }
     VEC_EACH(fragment, &builder->fragments)
@@ -70,56 +82,66 @@ uint32_t builder_file(Builder *builder, const char *path) {
     return file;
 }
 
-static bool same_place(const struct element *a, const struct element *b) {
-    return a->line == b->line && a->file == b->file && a->detail == b->detail;
+static bool is_page(const struct page *page, uint32_t file, uint32_t block, uint32_t detail) {
+    return page->block == block && page->file == file && page->detail == detail;
 }
 
-static uint32_t *find_slot(const struct layer_builder *layer, const element_vec *elements,
-                           const struct element *wanted) {
-    // Neighbouring lines get neighbouring slots, so a file's look-ups share cache lines.
-    uint64_t block = bits_mix((uint64_t)wanted->file << 32 | wanted->line / 8) + wanted->detail;
-    size_t step = 1;
-    for (size_t slot = bits_mix(block) * 8 + wanted->line % 8;; slot += step++) {
+static uint32_t *find_slot(const struct layer_builder *layer, uint32_t file, uint32_t block,
+                           uint32_t detail) {
+    for (size_t slot = bits_mix(bits_mix((uint64_t)file << 32 | block) + detail);; slot++) {
         uint32_t *found = &layer->slots[slot & (layer->slot_count - 1)];
-        if (*found == 0 || same_place(&elements->items[*found - 1], wanted))
+        if (*found == 0 || is_page(&layer->pages.items[*found - 1], file, block, detail))
             return found;
     }
 }
 
-static void grow_layer(struct layer_builder *layer, const element_vec *elements) {
-    g_free(layer->slots);
-    layer->slot_count = MAX(1024, layer->slot_count * 2);
-    layer->slots = g_new0(uint32_t, layer->slot_count);
-    for (uint32_t i = 0; i < elements->count; i++)
-        *find_slot(layer, elements, &elements->items[i]) = i + 1;
+static void turn_to_page(struct layer_builder *layer, uint32_t file, uint32_t block,
+                         uint32_t detail) {
+    if (layer->pages.count * 2 >= layer->slot_count) {
+        g_free(layer->slots);
+        layer->slot_count = MAX(256, layer->slot_count * 2);
+        layer->slots = g_new0(uint32_t, layer->slot_count);
+        VEC_EACH(page, &layer->pages)
+            *find_slot(layer, page->file, page->block, page->detail) =
+                (uint32_t)(page - layer->pages.items) + 1;
+    }
+    uint32_t *slot = find_slot(layer, file, block, detail);
+    if (*slot == 0) {
+        VEC_PUSH(&layer->pages, (struct page){.file = file, .block = block, .detail = detail});
+        *slot = (uint32_t)layer->pages.count;
+    }
+    layer->last_page = *slot - 1;
+}
 
-    size_t word_count = bitset_words(layer->slot_count);
-    layer->bits = g_renew(uint64_t, layer->bits, word_count);
-    memset(layer->bits + layer->word_count, 0, (word_count - layer->word_count) * sizeof(uint64_t));
-    layer->word_count = word_count;
+// Returns the new element's index plus one.
+static uint32_t add_element(Builder *builder, enum layer layer, struct element element) {
+    struct layer_builder *index = &builder->layers[layer];
+    element_vec *elements = &builder->spectrum->elements[layer];
+    if (elements->count == index->word_count * 64) {
+        size_t added = MAX(16, index->word_count);
+        index->bits = g_renew(uint64_t, index->bits, index->word_count + added);
+        memset(index->bits + index->word_count, 0, added * sizeof(uint64_t));
+        index->word_count += added;
+    }
+    VEC_PUSH(elements, element);
+    builder->overflowed |= elements->count > SPECTRUM_MAX_ELEMENTS;
+    return (uint32_t)elements->count;
 }
 
 uint32_t builder_element(Builder *builder, enum layer layer, uint32_t file, uint32_t line,
                          uint32_t detail) {
     struct layer_builder *index = &builder->layers[layer];
-    element_vec *elements = &builder->spectrum->elements[layer];
-    struct element wanted = {.file = file, .line = line, .detail = detail, .function = NONE};
-    if (index->expected < elements->count && same_place(&elements->items[index->expected], &wanted))
-        return index->expected++;
-
-    if (elements->count * 2 >= index->slot_count)
-        grow_layer(index, elements);
-    uint32_t *slot = find_slot(index, elements, &wanted);
-    if (*slot == 0) {
-        if (elements->count == SPECTRUM_MAX_ELEMENTS) {
-            builder->overflowed = true;
-            return 0;
-        }
-        VEC_PUSH(elements, wanted);
-        *slot = (uint32_t)elements->count;
-    }
-    index->expected = *slot;
-    return *slot - 1;
+    if (builder->overflowed && index->pages.count > 0)
+        return 0;
+    if (index->pages.count == 0 ||
+        !is_page(&index->pages.items[index->last_page], file, line / PAGE_LINES, detail))
+        turn_to_page(index, file, line / PAGE_LINES, detail);
+    uint32_t *known = &index->pages.items[index->last_page].elements[line % PAGE_LINES];
+    if (*known == 0)
+        *known = add_element(
+            builder, layer,
+            (struct element){.file = file, .line = line, .detail = detail, .function = NONE});
+    return *known - 1;
 }
 
 uint32_t builder_function(Builder *builder, uint32_t file, const char *name, uint32_t first_line,
