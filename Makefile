@@ -29,6 +29,8 @@ LIBRARY_FLAGS = $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(LIBRARIE
 LINK = -pthread -Wl,--as-needed $(shell pkg-config --libs $(LIBRARIES)) -lstdc++ -lm $(LDFLAGS)
 
 CORE := $(wildcard core/*/*.c)
+ADAPTERS := core/collect/adapters
+JAVA_FILES := $(shell find $(ADAPTERS) -name '*.java')
 PROGRAM := $(wildcard src/*.c ui/*.c)
 UNIT_TESTS := $(patsubst tests/unit/%.c,build/checked/%,$(wildcard tests/unit/test_*.c))
 GRAMMAR_OBJECTS := $(GRAMMARS:%=build/grammars/%.o)
@@ -50,6 +52,12 @@ build/grammars/%.o: build/grammars/unpacked
 	@echo "  CC  grammar $*"
 	@$(CC) -std=c11 -O1 -fPIC -w -r -I$(@D)/$*/src $(@D)/$*/src/*.c -o $@
 
+# It loads into users' tests, so it never has sanitizers.
+build/preload.so: $(wildcard $(ADAPTERS)/*.[ch]) | build/packages/BUILD
+	@echo "  CC  $@"
+	@$(CC) -std=c11 -D_GNU_SOURCE -Icore $(WARNINGS) -O2 -s -shared -fPIC -fvisibility=hidden \
+		-static-libgcc $(filter %.c,$^) -o $@
+
 # One set of rules for each flavour: its folder, its flags and its program.
 define flavour
 $(1)/%.o: %.c | build/packages/BUILD
@@ -58,6 +66,9 @@ $(1)/%.o: %.c | build/packages/BUILD
 	@$$(CC) $$(LANGUAGE) $$(WARNINGS) $$(CPPFLAGS) $$(CFLAGS) $(2) -MMD -c $$< -o $$@
 
 $(1)/ui/theme.o: $(wildcard themes/*.json)
+$(1)/core/collect/session.o: build/preload.so
+$(1)/core/collect/pytest.o: $(wildcard $(ADAPTERS)/python/*.py)
+$(1)/core/collect/maven.o: $(JAVA_FILES) $(ADAPTERS)/java/pom.xml
 
 $(1)/libhotline.a: $(CORE:%.c=$(1)/%.o) $(GRAMMAR_OBJECTS)
 	@rm -f $$@
@@ -93,7 +104,6 @@ bench: build/hotline build/venv/ready | build/packages/BENCH
 demo: build/hotline
 	@samples/create-tally build/demo/tally
 	@MAKEFLAGS= build/hotline -C build/demo/tally run
-	@MAKEFLAGS= build/hotline -C build/demo/tally
 
 C_FILES = $(shell find core src ui tests samples -name '*.[ch]')
 TIDY_STAMPS = $(patsubst %.c,build/tidy/%,$(filter %.c,$(C_FILES)))

@@ -8,6 +8,9 @@
 // The options of every command that opens coverage.
 #define INPUT_OPTIONS "include exclude save with-tests "
 
+// And of those that show the result.
+#define VIEW_OPTIONS "by level top format theme ascii no-mouse "
+
 struct command {
     const char *name; // "" for the one that needs no name
     const char *usage, *summary;
@@ -15,4 +18,12 @@ struct command {
     bool (*run)(const struct options *options, GError **error);
 };
 
-extern const struct command view_command, rank_command, eval_command, export_command;
+extern const struct command view_command, run_command, rank_command, eval_command, export_command;
+
+// Whether to open the UI rather than print a report. It runs `collection` first, unless that is
+// NULL.
+bool view_is_wanted(const struct options *options);
+bool view_open(const struct options *options, const struct collection *collection, GError **error);
+
+// Finds bad usage before any long work.
+bool rank_check_options(const struct options *options, GError **error);

@@ -12,8 +12,8 @@ enum {
 };
 
 // The first is what runs when no other is named.
-static const struct command *const COMMANDS[] = {&view_command, &rank_command, &eval_command,
-                                                 &export_command, NULL};
+static const struct command *const COMMANDS[] = {&view_command, &run_command,    &rank_command,
+                                                 &eval_command, &export_command, NULL};
 
 static void print_wrapped(const char *heading, const char *text) {
     g_auto(GStrv) words = g_strsplit(text, " ", -1);
@@ -59,8 +59,8 @@ static const struct command *take_command(char **words) {
     return COMMANDS[0];
 }
 
-static bool run_command(const struct command *command, const struct options *options,
-                        GError **error) {
+static bool carry_out(const struct command *command, const struct options *options,
+                      GError **error) {
     uint32_t seed = 0;
     if (options->help)
         print_help(command);
@@ -82,7 +82,7 @@ int main(int count, char **words) {
     struct options options = {0};
     g_autoptr(GError) error = NULL;
     bool ok = options_parse(&options, command->options, words, &error) &&
-              run_command(command, &options, &error);
+              carry_out(command, &options, &error);
     options_clear(&options);
     if (ok)
         return EXIT_SUCCESS;

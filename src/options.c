@@ -23,6 +23,19 @@ struct option {
 static const char COMMON[] = "directory seed since rev help version";
 
 static const struct option OPTIONS[] = {
+    {"jobs", 'j', TEXT, AT(jobs), "N", "run N tests at a time; the project's number by default"},
+    {"build", 0, TEXT, AT(build), "COMMAND", "the shell command that builds the tests"},
+    {"each", 0, TEXT, AT(each), "FILE", "run each line of FILE as a test"},
+    {"timeout", 0, TEXT, AT(timeout), "S", "end a test after S seconds"},
+    {"shard", 0, TEXT, AT(shard), "I/N", "run only the Ith of N parts of the suite"},
+    {"failed", 0, FLAG, AT(failed), NULL, "run only the tests that failed last time"},
+    {"anew", 0, FLAG, AT(anew), NULL, "neither repeat the last command nor resume it"},
+    {"start", 0, TEXT, AT(patterns[CASE_START]), "REGEX",
+     "the line with which a harness starts a case"},
+    {"pass", 0, TEXT, AT(patterns[CASE_PASS]), "REGEX",
+     "its line for a pass; a group holds the name"},
+    {"fail", 0, TEXT, AT(patterns[CASE_FAIL]), "REGEX", "its line for a failure"},
+    {"skip", 0, TEXT, AT(patterns[CASE_SKIP]), "REGEX", "its line for a skipped case"},
     {"by", 0, TEXT, AT(by), "RANKER", "how to score lines; eval takes a list with commas"},
     {"level", 0, TEXT, AT(level), "LEVEL", "rank by line (the default), function or file"},
     {"top", 0, TEXT, AT(top), "N", "list the first N; 20 by default, and 0 for all"},
@@ -113,6 +126,14 @@ bool option_number(const char *option, const char *value, uint32_t least, uint32
     return !value || (text_read_uint(&rest, number) && !*rest && *number >= least) ||
            fail_as(error, ERROR_USAGE, "%s takes a whole number from %u up, not \"%s\"", option,
                    least, value);
+}
+
+bool option_seconds(const char *option, const char *value, double *seconds, GError **error) {
+    char *rest = NULL;
+    return !value ||
+           ((*seconds = g_ascii_strtod(value, &rest)) > 0 && *seconds < INT32_MAX && !*rest) ||
+           fail_as(error, ERROR_USAGE, "%s takes a number of seconds above 0, not \"%s\"", option,
+                   value);
 }
 
 bool options_method(const struct options *options, struct method *method, GError **error) {

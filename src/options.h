@@ -2,6 +2,7 @@
 #pragma once
 
 #include "analysis/analysis.h"
+#include "collect/collect.h"
 
 #include <stdio.h>
 
@@ -12,6 +13,8 @@ struct options {
     char **include, **exclude;
     gboolean with_tests, save;
     char *by, *level, *top, *format, *sources;
+    char *jobs, *build, *timeout, *shard, *each, *patterns[CASE_PATTERN_COUNT];
+    gboolean failed, anew;
     char *to, *out;
     char *theme;
     gboolean ascii, no_mouse;
@@ -31,6 +34,8 @@ bool option_choose(const char *option, const char *value, const char *const *nam
 // Leaves `*number` alone when the option was not given.
 bool option_number(const char *option, const char *value, uint32_t least, uint32_t *number,
                    GError **error);
+
+bool option_seconds(const char *option, const char *value, double *seconds, GError **error);
 
 bool options_method(const struct options *options, struct method *method, GError **error);
 bool options_level(const struct options *options, enum level *level, GError **error);

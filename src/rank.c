@@ -10,10 +10,8 @@ static const struct {
     const char *name;
     report_writer *write;
 } WRITERS[] = {
-    {"text", report_text},
-    {"json", report_json},
-    {"csv", report_csv},
-    {"sarif", report_sarif},
+    {"text", report_text},   {"json", report_json}, {"csv", report_csv},
+    {"sarif", report_sarif}, {"gdb", report_gdb},
 };
 
 static report_writer *choose_writer(const char *format, GError **error) {
@@ -24,36 +22,49 @@ static report_writer *choose_writer(const char *format, GError **error) {
     return option_choose("--format", format, names, &choice, error) ? WRITERS[choice].write : NULL;
 }
 
-static bool run_rank(const struct options *options, GError **error) {
+struct choices {
+    report_writer *write;
     struct method method;
-    enum level level = LEVEL_LINE;
-    uint32_t top = DEFAULT_TOP;
-    report_writer *write = choose_writer(options->format, error);
-    if (!write || !options_method(options, &method, error) ||
-        !options_level(options, &level, error) ||
-        !option_number("--top", options->top, 0, &top, error))
+    enum level level;
+    uint32_t top;
+};
+
+static bool choose(const struct options *options, struct choices *choices, GError **error) {
+    *choices = (struct choices){.write = choose_writer(options->format, error), .top = DEFAULT_TOP};
+    return choices->write && options_method(options, &choices->method, error) &&
+           options_level(options, &choices->level, error) &&
+           option_number("--top", options->top, 0, &choices->top, error);
+}
+
+bool rank_check_options(const struct options *options, GError **error) {
+    return choose(options, &(struct choices){0}, error);
+}
+
+static bool run_rank(const struct options *options, GError **error) {
+    struct choices choices;
+    if (!choose(options, &choices, error))
         return false;
     struct analysis_options opening = options_for_analysis(options);
     g_autoptr(Analysis) analysis = console_open(&opening, error);
     if (!analysis)
         return false;
 
-    const Ranking *ranking = analysis_ranking(analysis, &method, level);
-    size_t count = top == 0 ? ranking->count : MIN(top, ranking->count);
+    const Ranking *ranking = analysis_ranking(analysis, &choices.method, choices.level);
+    size_t count = choices.top == 0 ? ranking->count : MIN(choices.top, ranking->count);
     // A reader, or a reviewer's tool, has no use for lines that no failing test runs.
-    while (!options->top && write != report_json && write != report_csv && count > 0 &&
-           analysis_evidence(analysis)->ef[ranking->entries[count - 1].element] == 0)
+    while (!options->top && choices.write != report_json && choices.write != report_csv &&
+           count > 0 && analysis_evidence(analysis)->ef[ranking->entries[count - 1].element] == 0)
         count--;
-    write(
+    choices.write(
         &(struct report){
-            .analysis = analysis, .method = &method, .ranking = ranking, .count = count},
+            .analysis = analysis, .method = &choices.method, .ranking = ranking, .count = count},
         stdout);
     return true;
 }
 
 const struct command rank_command = {
     .name = "rank",
-    .usage = "[INPUT...] [--by RANKER] [--format text|json|csv|sarif]",
+    .usage = "[INPUT...] [--by RANKER] [--format text|json|csv|sarif|gdb]",
     .summary = "Print the most suspicious lines.",
     .options = INPUT_OPTIONS "by level top format",
     .run = run_rank,

@@ -5,6 +5,7 @@
 #include "ui/editor.h"
 #include "ui/help.h"
 #include "ui/overlay.h"
+#include "ui/testing.h"
 
 static void search(struct app *app, int direction) {
     if (VIEWS[app->view]->search(app, app->states[app->view], direction))
@@ -142,6 +143,12 @@ void actions_handle(struct app *app, const struct event *event) {
     case ACTION_CHECK:
         toggle_checked(app);
         break;
+    case ACTION_RUN:
+        testing_offer(app);
+        break;
+    case ACTION_DEBUG:
+        testing_debug(app, NONE);
+        break;
     case ACTION_EDIT:
         editor_open(app);
         break;
@@ -155,6 +162,8 @@ void actions_handle(struct app *app, const struct event *event) {
         draw_repaint_all();
         break;
     case ACTION_CANCEL:
+        if (!app->query)
+            testing_cancel(app);
         g_clear_pointer(&app->query, g_free);
         break;
     case ACTION_BACK:

@@ -39,6 +39,8 @@ struct app {
     const struct ui_options *options;
     Analysis *analysis; // NULL until the first one has loaded
     struct job *loading;
+    struct testing *testing; // while the tests run
+    Recipe recipe;           // for r, once it is known
     struct details *details;
 
     struct method method;

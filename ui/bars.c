@@ -2,6 +2,7 @@
 
 #include "base/files.h"
 #include "base/text.h"
+#include "ui/testing.h"
 
 enum {
     WIDTH_FOR_PROJECT = 70,
@@ -84,6 +85,12 @@ void bars_draw_keys(struct app *app, struct rect row) {
     if (app->query) {
         pen_printf(&pen, ROLE_ACCENT, " /%s", app->query);
         pen_write(&pen, ROLE_TEXT, "   n next match   N previous   Esc ends the search");
+        return;
+    }
+    g_autofree char *testing = testing_describe(app);
+    if (testing) {
+        pen_printf(&pen, ROLE_WARNING, " %s", testing);
+        pen_write(&pen, ROLE_TEXT, "   Esc stops");
         return;
     }
     for (size_t i = 0; i < VIEW_COUNT; i++)

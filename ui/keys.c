@@ -20,6 +20,8 @@ const struct binding BINDINGS[] = {
     {"t", ACTION_TEST_CODE, "rank test code too, or not", NULL, NULL},
     {"x", ACTION_CHECK, "mark as checked; n then skips it", NULL, NULL},
     {"e", ACTION_EDIT, "open the line in $VISUAL or $EDITOR", NULL, "edit"},
+    {"r", ACTION_RUN, "run the tests again", NULL, "rerun"},
+    {"d", ACTION_DEBUG, "debug a failing test, stopped at the line", NULL, "debug"},
     {"/", ACTION_SEARCH, "search", NULL, NULL},
     {":", ACTION_GO_TO_LINE, "go to a line, or to FILE:LINE", NULL, NULL},
     {"w", ACTION_WARNINGS, "show warnings and what is left out", NULL, NULL},

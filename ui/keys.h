@@ -36,6 +36,8 @@ enum action {
     ACTION_FOCUS,
     ACTION_EXCLUDE,
 
+    ACTION_RUN,
+    ACTION_DEBUG,
     ACTION_EDIT,
     ACTION_WARNINGS,
     ACTION_HELP,

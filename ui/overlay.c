@@ -14,7 +14,7 @@ struct choice {
 };
 
 struct overlay {
-    char *title;
+    char *title, *heading;
     GString *text; // to read, or typed so far
     VEC(struct choice) choices;
     overlay_chosen *chosen;
@@ -29,6 +29,7 @@ void overlay_close(struct app *app) {
     if (!overlay)
         return;
     g_free(overlay->title);
+    g_free(overlay->heading);
     g_string_free(overlay->text, true);
     VEC_FREE(&overlay->choices);
     g_free(overlay);
@@ -51,6 +52,10 @@ struct overlay *overlay_picker(struct app *app, const char *title, overlay_chose
     picker->chosen = chosen;
     picker->context = context;
     return picker;
+}
+
+void picker_set_heading(struct overlay *picker, const char *text) {
+    picker->heading = g_strconcat(text, "\n ", NULL);
 }
 
 void picker_add(struct overlay *picker, const char *name, const char *summary, bool is_on) {
@@ -94,8 +99,15 @@ static void draw_picker(struct app *app, struct overlay *picker, struct rect are
         names = MAX(names, text_width(choice->name));
         summaries = MAX(summaries, text_width(choice->summary));
     }
-    struct rect box = draw_box(area, MAX(names + summaries + 4, text_width(picker->title) + 2),
-                               (int)picker->count, picker->title);
+    int width = MAX(names + summaries + 4, text_width(picker->title) + 2);
+    g_autoptr(GPtrArray) heading =
+        picker->heading ? wrap_text(picker->heading, MIN(area.width - 4, WIDEST_PAGER))
+                        : strings_new();
+    for (unsigned i = 0; i < heading->len; i++)
+        width = MAX(width, text_width(heading->pdata[i]));
+    struct rect box = draw_box(area, width, (int)(heading->len + picker->count), picker->title);
+    if (picker->heading)
+        draw_paragraph(&box, ROLE_STRONG, picker->heading);
     picker->page = box.height;
     picker->top = scroll_to(picker->top, picker->position, picker->count, box.height);
     for (int row = 0; row < box.height && picker->top + (size_t)row < picker->count; row++) {

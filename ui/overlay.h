@@ -16,6 +16,7 @@ void overlay_pager(struct app *app, const char *title, const char *text);
 // A list to choose from, by moving or by typing the start of a name.
 struct overlay *overlay_picker(struct app *app, const char *title, overlay_chosen *chosen,
                                void *context);
+void picker_set_heading(struct overlay *picker, const char *text); // shown whole, above the choices
 void picker_add(struct overlay *picker, const char *name, const char *summary, bool is_on);
 
 // A line to type, in place of the key bar.

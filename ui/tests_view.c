@@ -1,6 +1,7 @@
 // The tests, failing ones first, with the selected one's output. Here the user decides which count.
 #include "base/text.h"
 #include "ui/entries.h"
+#include "ui/testing.h"
 
 enum {
     PANE_TESTS = 1,
@@ -152,6 +153,10 @@ static bool handle(struct app *app, void *data, const struct event *event) {
         state->in_output = event->pane ? event->pane == PANE_OUTPUT : !state->in_output;
         if (event->action == ACTION_PANE)
             return true;
+    }
+    if (event->action == ACTION_DEBUG) {
+        testing_debug(app, state->order.items[state->position]);
+        return true;
     }
     if (event->action == ACTION_FOCUS || event->action == ACTION_EXCLUDE) {
         change_standing(app, state->order.items[state->position], event->action);

@@ -1,16 +1,13 @@
 #include "ui/theme.h"
 
 #include "base/embed.h"
+#include "base/json.h"
 #include "base/stream.h"
 #include "base/text.h"
-
-#include <cJSON.h>
 
 enum {
     MAX_THEME_SIZE = 1 << 20
 };
-
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(cJSON, cJSON_Delete)
 
 EMBED_FILE(dark_theme, "themes/dark.json");
 EMBED_FILE(light_theme, "themes/light.json");
@@ -53,10 +50,10 @@ static bool read_style(const cJSON *object, struct style *style) {
                  !text_is_one_of(item->string, "bold underline reverse italic"))
             return false;
     }
-    style->bold = cJSON_IsTrue(cJSON_GetObjectItemCaseSensitive(object, "bold"));
-    style->underline = cJSON_IsTrue(cJSON_GetObjectItemCaseSensitive(object, "underline"));
-    style->reverse = cJSON_IsTrue(cJSON_GetObjectItemCaseSensitive(object, "reverse"));
-    style->italic = cJSON_IsTrue(cJSON_GetObjectItemCaseSensitive(object, "italic"));
+    style->bold = cJSON_IsTrue(json_member(object, "bold"));
+    style->underline = cJSON_IsTrue(json_member(object, "underline"));
+    style->reverse = cJSON_IsTrue(json_member(object, "reverse"));
+    style->italic = cJSON_IsTrue(json_member(object, "italic"));
     return true;
 }
 
@@ -96,8 +93,7 @@ static bool parse_theme(struct theme *theme, const char *text, const char *path,
         return fail(error, "%s:%zu: is not a JSON object. Compare it with a built-in theme.", path,
                     line);
     }
-    const char *base =
-        built_in_text(cJSON_GetStringValue(cJSON_GetObjectItemCaseSensitive(roles, "base")));
+    const char *base = built_in_text(json_text(roles, "base"));
     if (base && !parse_theme(theme, base, path, error))
         return false;
     const cJSON *item = NULL;

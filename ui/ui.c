@@ -2,7 +2,9 @@
 #include "base/text.h"
 #include "ui/actions.h"
 #include "ui/bars.h"
+#include "ui/loading.h"
 #include "ui/overlay.h"
+#include "ui/testing.h"
 
 #include <unistd.h>
 
@@ -15,31 +17,6 @@ enum {
 
 const struct view *const VIEWS[VIEW_COUNT] = {&source_view, &compare_view, &tests_view};
 
-static void *load(void *options, struct progress *progress, GError **error) {
-    Analysis *analysis = analysis_open(options, progress, error);
-    if (analysis)
-        analysis_name_functions(analysis);
-    return analysis;
-}
-
-static void drop_analysis(struct app *app) {
-    for (size_t view = 0; view < VIEW_COUNT; view++) {
-        if (app->states[view] && VIEWS[view]->clear)
-            VIEWS[view]->clear(app->states[view]);
-        g_clear_pointer(&app->states[view], g_free);
-    }
-    g_clear_pointer(&app->analysis, analysis_close);
-}
-
-static void adopt_analysis(struct app *app, Analysis *analysis) {
-    drop_analysis(app);
-    app->analysis = analysis;
-    for (size_t view = 0; view < VIEW_COUNT; view++)
-        app->states[view] = g_malloc0(VIEWS[view]->state_size);
-    app->file = NONE;
-    app_select_position(app, app_ranking(app), 0);
-}
-
 // Keeps the cursor on its line when the file changes on disk.
 static void follow_edits(struct app *app) {
     uint32_t line = app_cursor_line(app);
@@ -51,9 +28,13 @@ static void follow_edits(struct app *app) {
 }
 
 static void draw_loading(struct app *app, struct rect area) {
-    g_autofree char *status = progress_describe(job_progress(app->loading));
+    g_autofree char *status =
+        app->testing ? testing_describe(app) : progress_describe(job_progress(app->loading));
+    g_autofree char *command = app->testing ? recipe_describe(&app->recipe) : NULL;
     cut_top(&area, area.height / 2);
     cut_left(&area, (area.width - 30) / 2);
+    if (command)
+        draw_paragraph(&area, ROLE_STRONG, command);
     draw_paragraph(&area, ROLE_TEXT, status);
     draw_paragraph(&area, ROLE_DIM, "q quits");
 }
@@ -120,23 +101,14 @@ static void drain_input(struct app *app) {
     }
 }
 
-static bool collect_loading(struct app *app, GError **error) {
-    if (!app->loading || !job_has_ended(app->loading))
-        return true;
-    Analysis *analysis = job_finish(g_steal_pointer(&app->loading), error);
-    if (analysis)
-        adopt_analysis(app, analysis);
-    return analysis != NULL;
-}
-
 static bool run_loop(struct app *app, GError **error) {
     terminal_wait(GRACE_MILLISECONDS);
     while (!app->quitting && !terminal_is_ending()) {
-        if (!collect_loading(app, error))
+        if (!testing_follow(app, error) || !loading_collect(app, error))
             return false;
         details_collect(app->details);
         draw_frame(app);
-        terminal_wait(app->loading ? BUSY_MILLISECONDS : IDLE_MILLISECONDS);
+        terminal_wait(app->loading || app->testing ? BUSY_MILLISECONDS : IDLE_MILLISECONDS);
         drain_input(app);
     }
     return true;
@@ -161,16 +133,24 @@ bool ui_run(const struct ui_options *options, GError **error) {
         return false;
     struct app app = {.options = options, .method = options->method, .level = options->level};
     app.details = details_new(terminal_wake_descriptor());
-    app.loading = job_start(load, (void *)&options->analysis, terminal_wake_descriptor());
+    if (options->collection) {
+        app.recipe = recipe_copy(&options->collection->recipe);
+        testing_start(&app, options->collection);
+    } else {
+        loading_start(&app, NULL);
+    }
     bool ok = run_loop(&app, error);
     terminal_stop();
+    testing_stop(&app);
 
     // Blame and a read from a pipe cannot be cancelled, and neither has anything to save. After a
     // signal, nobody waits for memory to be freed.
-    if (terminal_is_ending() || app.loading || !details_free(app.details))
+    bool is_busy = app.loading || !details_free(app.details);
+    if (ok && (terminal_is_ending() || is_busy))
         _exit(EXIT_SUCCESS);
     overlay_close(&app);
-    drop_analysis(&app);
+    loading_drop_analysis(&app);
+    recipe_clear(&app.recipe);
     VEC_FREE(&app.zones);
     g_free(app.query);
     g_free(app.message);

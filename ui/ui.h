@@ -2,9 +2,11 @@
 #pragma once
 
 #include "analysis/analysis.h"
+#include "collect/collect.h"
 
 struct ui_options {
     struct analysis_options analysis;
+    const struct collection *collection; // to run in place of opening inputs, or NULL
     struct method method;
     enum level level;
     const char *theme; // NULL: chosen to suit the terminal

@@ -13,6 +13,7 @@ static char *explain_unranked(const struct app *app, uint32_t line) {
         [SCOPE_RANKED] = "No failing test counts, so nothing is ranked.",
         [SCOPE_TEST_CODE] = "Test code is not ranked; t ranks it too.",
         [SCOPE_SYSTEM] = "System headers are not ranked.",
+        [SCOPE_NO_CODE] = "There is no code on this line.",
         [SCOPE_EXCLUDED] = "This path is excluded from the ranking.",
     };
     if (line == NONE)

@@ -35,7 +35,7 @@ static bool find_inputs(const char *root, const struct analysis_options *options
     for (char *const *path = options->inputs; path && *path; path++)
         if (!inputs_add(inputs, *path, error))
             return false;
-    bool discovering = inputs->count == 0 && root;
+    bool discovering = inputs->count == 0 && root && !inputs_add_stored(inputs, root);
     if (discovering)
         inputs_discover(inputs, options->folder);
     if (discovering && !inputs_have_coverage(inputs))
@@ -54,10 +54,13 @@ static void locate_files(Analysis *analysis) {
 
 static void warn_of_verdicts(Analysis *analysis) {
     g_autoptr(GPtrArray) flaky = g_ptr_array_new();
+    g_autoptr(GPtrArray) left_out = g_ptr_array_new();
     VEC_EACH(run, &analysis->spectrum->runs)
         if (run->flaky)
-            g_ptr_array_add(flaky, run->name);
+            g_ptr_array_add(run->has_coverage ? flaky : left_out, run->name);
     warn_about(analysis->warnings, flaky, "Flaky tests", "");
+    warn_about(analysis->warnings, left_out, "Flaky tests, left out",
+               "They failed, and then passed when run again.");
     if (analysis->evidence->failed == 0)
         warn(analysis->warnings, "There is no failing test with coverage, so there is nothing to "
                                  "rank. Record a run in which a test fails.");
@@ -79,7 +82,10 @@ Analysis *analysis_open(const struct analysis_options *options, struct progress 
     g_auto(input_vec) inputs = {0};
     bool found = find_inputs(root, options, &inputs, error);
     int64_t coverage_time = inputs_coverage_time(&inputs);
-    analysis->spectrum = found ? spectrum_load(&inputs, analysis->warnings, progress, error) : NULL;
+    g_autoptr(GPtrArray) provenances =
+        g_ptr_array_new_with_free_func((GDestroyNotify)provenance_free);
+    analysis->spectrum =
+        found ? spectrum_load(&inputs, provenances, analysis->warnings, progress, error) : NULL;
     analysis->repo = job ? job_finish(job, NULL) : NULL;
     g_ptr_array_extend_and_steal(analysis->warnings, opening.warnings);
     if (!analysis->spectrum)
@@ -92,7 +98,7 @@ Analysis *analysis_open(const struct analysis_options *options, struct progress 
     if (analysis->repo)
         locate_files(analysis);
     analysis->order = place_order_new(analysis->spectrum, LAYER_LINE);
-    sources_load(analysis, coverage_time);
+    sources_load(analysis, provenances, coverage_time);
     functions_settle(analysis);
     if (!scopes_judge(analysis, options, error))
         return NULL;

@@ -50,6 +50,7 @@ enum scope {
     SCOPE_TEST_CODE,
     SCOPE_SYSTEM,
     SCOPE_EXCLUDED,
+    SCOPE_NO_CODE, // a blank line, comment or brace within a block that some tools count whole
     SCOPE_COUNT
 };
 

@@ -10,20 +10,15 @@ struct measuring {
     struct progress *progress;
 };
 
-static bool has_file(const char *folder, const char *name) {
-    g_autofree char *path = g_build_filename(folder, name, NULL);
-    return g_file_test(path, G_FILE_TEST_EXISTS);
-}
-
 static bool add_corpus(struct evaluation *evaluation, const char *corpus, GError **error) {
     g_autoptr(GDir) listing = g_dir_open(corpus, 0, NULL);
     g_autoptr(GPtrArray) folders = strings_new();
     unsigned real = 0;
     for (const char *name; listing && (name = g_dir_read_name(listing));) {
         g_autofree char *folder = g_build_filename(corpus, name, NULL);
-        if (!has_file(folder, "faults.txt"))
+        if (!folder_has(folder, "faults.txt"))
             continue;
-        real += has_file(folder, "origin.txt");
+        real += folder_has(folder, "origin.txt");
         g_ptr_array_add(folders, g_steal_pointer(&folder));
     }
     if (folders->len == 0)
@@ -37,7 +32,7 @@ static bool add_corpus(struct evaluation *evaluation, const char *corpus, GError
         names_find(&evaluation->groups, path_base(full)) == NONE ? path_base(full) : corpus;
     for (unsigned i = 0; i < folders->len; i++) {
         const char *folder = folders->pdata[i];
-        const char *kind = has_file(folder, "origin.txt") ? " (real)" : " (seeded)";
+        const char *kind = folder_has(folder, "origin.txt") ? " (real)" : " (seeded)";
         g_autofree char *group =
             g_strconcat(name, real > 0 && real < folders->len ? kind : "", NULL);
         VEC_PUSH(&evaluation->bugs,

@@ -2,35 +2,20 @@
 #include "analysis/state.h"
 
 #include "base/parallel.h"
+#include "base/text.h"
 #include "syntax/outline.h"
-
-// The C++ runtime's; its header is not C.
-char *demangle(const char *name, char *buffer, size_t *length,
-               int *status) __asm__("__cxa_demangle");
-
-enum {
-    MAX_MANGLED_LENGTH = 1000
-};
 
 struct naming {
     Analysis *analysis;
     definition_vec *found; // for each file
 };
 
-static void make_readable(struct function *function) {
-    if (!g_str_has_prefix(function->name, "_Z") || strlen(function->name) > MAX_MANGLED_LENGTH)
-        return;
-    char *readable = demangle(function->name, NULL, NULL, NULL);
-    if (readable) {
-        g_free(function->name);
-        function->name = readable;
-    }
-}
-
 void functions_settle(Analysis *analysis) {
     Spectrum *spectrum = analysis->spectrum;
-    VEC_EACH(function, &spectrum->functions)
-        make_readable(function);
+    VEC_EACH(function, &spectrum->functions) {
+        g_autofree char *mangled = function->name;
+        function->name = text_demangle(mangled);
+    }
     index_vec *by_file = spectrum_functions_by_file(spectrum);
     for (uint32_t file = 0; file < spectrum_file_count(spectrum); file++) {
         spectrum_assign_functions(spectrum, &analysis->order, file, &by_file[file]);

@@ -94,6 +94,41 @@ static void judge_by_tests(const struct judging *judging, uint32_t file) {
     }
 }
 
+// A test framework's own code, copied into the project or fetched by its build.
+static bool is_framework(const char *path, const Document *text) {
+    static const char *const marks[][2] = {
+        {"unity.c unity_fixture.c unity_memory.c", "ThrowTheSwitch"},
+        {"unity.c", "UnityConcludeTest"},
+        {"greatest.h", "GREATEST_VERSION_MAJOR"},
+        {"cmocka.c", "_cmocka_run_group_tests"},
+        {"doctest.h", "DOCTEST_VERSION_MAJOR"},
+        {"catch.hpp catch_amalgamated.hpp catch_amalgamated.cpp", "Catch v"},
+        {"acutest.h", "TEST_LIST"},
+        {"munit.c", "munit_suite_main"},
+        {"utest.h", "UTEST_MAIN"},
+        {"tap.c", "not ok"}};
+    for (size_t i = 0; text && i < G_N_ELEMENTS(marks); i++)
+        if (text_is_one_of(path_base(path), marks[i][0]) && strstr(text->text, marks[i][1]))
+            return true;
+    return strstr(path, "googletest/") || strstr(path, "googlemock/") ||
+           strstr(path, "/_deps/catch2-") || strstr(path, "/_deps/googletest-");
+}
+
+static void hide_lines_without_code(Analysis *analysis, uint32_t file) {
+    const struct language *language = language_of(spectrum_path(analysis->spectrum, file));
+    const Document *text = analysis->sources[file].covered;
+    size_t count = 0;
+    const uint32_t *lines = analysis_file_lines(analysis, file, &count);
+    for (size_t i = 0; text && language && !language->line_comment && i < count; i++) {
+        size_t length = 0;
+        const char *code =
+            document_line(text, spectrum_line(analysis->spectrum, lines[i])->line, &length);
+        size_t skipped = strspn(code, " \t})];,");
+        if (skipped >= length || g_str_has_prefix(code + skipped, "//"))
+            analysis->scopes[lines[i]] = SCOPE_NO_CODE;
+    }
+}
+
 static void judge_file(size_t index, void *context) {
     const struct judging *judging = context;
     uint32_t file = (uint32_t)index;
@@ -103,10 +138,12 @@ static void judge_file(size_t index, void *context) {
         set_scope(judging->analysis, file, SCOPE_EXCLUDED);
     else if (path_is_system(path))
         set_scope(judging->analysis, file, is_included ? SCOPE_RANKED : SCOPE_SYSTEM);
-    else if (is_in_test_folder(path + (path[0] == '/' ? judging->foreign_root : 0)))
+    else if (is_in_test_folder(path + (path[0] == '/' ? judging->foreign_root : 0)) ||
+             is_framework(path, judging->analysis->sources[file].current))
         set_scope(judging->analysis, file, SCOPE_TEST_CODE);
     else
         judge_by_tests(judging, file);
+    hide_lines_without_code(judging->analysis, file);
 }
 
 static size_t foreign_root_length(const Spectrum *spectrum) {
@@ -192,7 +229,7 @@ char *analysis_describe_left_out(const Analysis *analysis) {
     static const char *const kinds[SCOPE_COUNT] = {NULL, "test code", "system headers",
                                                    "excluded paths"};
     g_autoptr(GPtrArray) parts = strings_new();
-    for (int scope = SCOPE_TEST_CODE; scope < SCOPE_COUNT; scope++) {
+    for (int scope = SCOPE_TEST_CODE; scope <= SCOPE_EXCLUDED; scope++) {
         size_t count = analysis_count_lines(analysis, scope);
         if (count > 0)
             g_ptr_array_add(

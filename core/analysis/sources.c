@@ -1,12 +1,13 @@
 // Keeps coverage on the right lines of files that may have changed since it was recorded.
 //
-// Coverage files do not say which text they describe. So the versions that it could be are tried
-// against it, and the one that fits best is diffed with the file as it is now.
+// Only our own run files say which text they describe. For other coverage, the versions that it
+// could be are tried against it. The one that fits best is diffed with the file as it is now.
 #include "analysis/state.h"
 
 #include "base/files.h"
 #include "base/parallel.h"
 #include "base/text.h"
+#include "collect/snapshot.h"
 #include "syntax/language.h"
 
 enum {
@@ -19,6 +20,7 @@ struct loading {
     Analysis *analysis;
     index_vec *functions; // of each file
     size_t *misfits;      // of each file as it is now
+    const GPtrArray *provenances;
     int64_t coverage_time;
     char *commit_then; // HEAD at that time, or NULL
     GPtrArray *stale, *remapped;
@@ -87,6 +89,31 @@ static void read_and_fit(size_t file, void *context) {
         count_misfits(loading, (uint32_t)file, loading->analysis->sources[file].current);
 }
 
+static void set_covered(struct loading *loading, uint32_t file, Document *covered) {
+    struct source *source = &loading->analysis->sources[file];
+    char *path = (char *)spectrum_path(loading->analysis->spectrum, file);
+    source->covered = covered;
+    if (covered)
+        source->since_coverage = line_map_new(covered, source->current);
+    if (!covered || source->since_coverage.count > 0)
+        g_ptr_array_add(covered ? loading->remapped : loading->stale, path);
+}
+
+static bool recall_covered(struct loading *loading, uint32_t file) {
+    Analysis *analysis = loading->analysis;
+    const char *path = spectrum_path(analysis->spectrum, file);
+    for (unsigned i = 0; i < loading->provenances->len; i++) {
+        const Provenance *provenance = loading->provenances->pdata[i];
+        if (g_hash_table_contains(provenance->versions, path)) {
+            set_covered(
+                loading, file,
+                snapshot_read(analysis->repo, provenance, path, analysis->sources[file].current));
+            return true;
+        }
+    }
+    return false;
+}
+
 // Ties go to the file on disk, unless it is newer than the coverage.
 static void choose_covered(struct loading *loading, uint32_t file) {
     Analysis *analysis = loading->analysis;
@@ -112,17 +139,11 @@ static void choose_covered(struct loading *loading, uint32_t file) {
     }
     size_t lines = 0;
     analysis_file_lines(analysis, file, &lines);
-    if (fewest > (is_confirmed ? lines * TOLERATED_PERCENT / 100 : 0)) {
-        g_ptr_array_add(loading->stale, path);
-        return;
-    }
-    source->covered = g_steal_pointer(&best);
-    source->since_coverage = line_map_new(source->covered, source->current);
-    if (source->since_coverage.count > 0)
-        g_ptr_array_add(loading->remapped, path);
+    bool fits = fewest <= (is_confirmed ? lines * TOLERATED_PERCENT / 100 : 0);
+    set_covered(loading, file, fits ? g_steal_pointer(&best) : NULL);
 }
 
-void sources_load(Analysis *analysis, int64_t coverage_time) {
+void sources_load(Analysis *analysis, const GPtrArray *provenances, int64_t coverage_time) {
     size_t count = spectrum_file_count(analysis->spectrum);
     analysis->sources = g_new0(struct source, count);
     if (!analysis->repo)
@@ -135,6 +156,7 @@ void sources_load(Analysis *analysis, int64_t coverage_time) {
         .analysis = analysis,
         .functions = spectrum_functions_by_file(analysis->spectrum),
         .misfits = misfits,
+        .provenances = provenances,
         .coverage_time = coverage_time,
         .commit_then = commit_then,
         .stale = stale,
@@ -145,7 +167,7 @@ void sources_load(Analysis *analysis, int64_t coverage_time) {
             analysis->repo, analysis->commit, spectrum_path(analysis->spectrum, file));
     parallel_for(count, read_and_fit, &loading);
     for (uint32_t file = 0; file < count; file++)
-        if (analysis->sources[file].current)
+        if (analysis->sources[file].current && !recall_covered(&loading, file))
             choose_covered(&loading, file);
     spectrum_functions_free(analysis->spectrum, loading.functions);
 

@@ -50,7 +50,7 @@ struct analysis {
 void functions_settle(Analysis *analysis);
 
 // Reads each file, and works out which version of it coverage from that time describes.
-void sources_load(Analysis *analysis, int64_t coverage_time);
+void sources_load(Analysis *analysis, const GPtrArray *provenances, int64_t coverage_time);
 void sources_free(Analysis *analysis);
 
 bool scopes_judge(Analysis *analysis, const struct analysis_options *options, GError **error);

@@ -70,23 +70,26 @@ int64_t file_modified(const char *path) {
     return status.st_mtim.tv_sec * INT64_C(1000000000) + status.st_mtim.tv_nsec;
 }
 
-static bool is_folder_to_enter(const char *path, const struct dirent *entry) {
-    if (entry->d_name[0] == '.' || strcmp(entry->d_name, "node_modules") == 0)
+static bool is_folder_to_enter(const char *path, const struct dirent *entry, bool enters_all) {
+    if (enters_all ? text_is_one_of(entry->d_name, ". ..")
+                   : entry->d_name[0] == '.' || strcmp(entry->d_name, "node_modules") == 0)
         return false;
     return entry->d_type == DT_DIR ||
            (entry->d_type == DT_UNKNOWN && g_file_test(path, G_FILE_TEST_IS_DIR) &&
             !g_file_test(path, G_FILE_TEST_IS_SYMLINK));
 }
 
-static void list_folder(const char *folder, GPtrArray *files, GPtrArray *folders, size_t *budget) {
+static void list_folder(const char *folder, GPtrArray *files, GPtrArray *folders, size_t *budget,
+                        bool enters_all) {
     DIR *listing = opendir(folder);
     if (!listing)
         return;
     for (struct dirent *entry; *budget > 0 && (entry = readdir(listing)); --*budget) {
         char *path = g_build_filename(folder, entry->d_name, NULL);
-        if (is_folder_to_enter(path, entry))
+        if (is_folder_to_enter(path, entry, enters_all))
             g_ptr_array_add(folders, path);
-        else if (entry->d_type == DT_REG || g_file_test(path, G_FILE_TEST_IS_REGULAR))
+        else if (entry->d_type == DT_REG ||
+                 (entry->d_type != DT_DIR && g_file_test(path, G_FILE_TEST_IS_REGULAR)))
             g_ptr_array_add(files, path);
         else
             g_free(path);
@@ -94,15 +97,23 @@ static void list_folder(const char *folder, GPtrArray *files, GPtrArray *folders
     closedir(listing);
 }
 
-GPtrArray *files_below(const char *folder, unsigned depth, size_t most) {
+static GPtrArray *list_below(const char *folder, unsigned depth, size_t most, bool enters_all) {
     GPtrArray *files = strings_new();
     g_autoptr(GPtrArray) folders = strings_new();
     g_ptr_array_add(folders, g_strdup(folder));
     for (unsigned level = 0, next = 0; level <= depth && next < folders->len; level++)
         for (unsigned end = folders->len; next < end; next++)
-            list_folder(folders->pdata[next], files, folders, &most);
+            list_folder(folders->pdata[next], files, folders, &most, enters_all);
     strings_sort(files);
     return files;
+}
+
+GPtrArray *files_below(const char *folder, unsigned depth, size_t most) {
+    return list_below(folder, depth, most, false);
+}
+
+GPtrArray *files_all_below(const char *folder) {
+    return list_below(folder, UINT_MAX, SIZE_MAX, true);
 }
 
 static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *place) {
@@ -134,4 +145,28 @@ bool file_write(const char *path, void (*write)(FILE *file, const void *context)
     fail(error, "%s: cannot write: %s", path, g_strerror(errno));
     (void)remove(draft);
     return false;
+}
+
+bool folder_has(const char *folder, const char *names) {
+    g_auto(GStrv) each = g_strsplit(names, " ", -1);
+    for (char **name = each; *name; name++) {
+        g_autofree char *path = g_build_filename(folder, *name, NULL);
+        if (g_file_test(path, G_FILE_TEST_EXISTS))
+            return true;
+    }
+    return false;
+}
+
+bool file_mentions(const char *path, const char *text) {
+    g_autoptr(GMappedFile) file =
+        g_file_test(path, G_FILE_TEST_IS_REGULAR) ? g_mapped_file_new(path, false, NULL) : NULL;
+    return file && g_mapped_file_get_length(file) > 0 &&
+           memmem(g_mapped_file_get_contents(file), g_mapped_file_get_length(file), text,
+                  strlen(text));
+}
+
+bool file_put(const char *path, const char *bytes, size_t length, int mode, GError **error) {
+    return g_file_set_contents_full(
+        path, bytes, (gssize)length,
+        G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_ONLY_EXISTING, mode, error);
 }

@@ -32,6 +32,9 @@ int64_t file_modified(const char *path);
 // are more than `most` entries. Links to folders, hidden folders and node_modules are skipped.
 GPtrArray *files_below(const char *folder, unsigned depth, size_t most);
 
+// The same at any depth, in hidden folders too.
+GPtrArray *files_all_below(const char *folder);
+
 // Deletes a file or a whole folder, following no links.
 void files_remove(const char *path);
 
@@ -40,3 +43,12 @@ bool folder_create(const char *path, GError **error);
 // Has `write` fill a new file, which replaces `path` only once it is whole.
 bool file_write(const char *path, void (*write)(FILE *file, const void *context),
                 const void *context, GError **error);
+
+// Whether the folder has any of the space-separated names.
+bool folder_has(const char *folder, const char *names);
+
+// Whether the file holds these bytes anywhere.
+bool file_mentions(const char *path, const char *text);
+
+// Replaces a file with some bytes, at once.
+bool file_put(const char *path, const char *bytes, size_t length, int mode, GError **error);

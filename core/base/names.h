@@ -10,6 +10,9 @@ struct names {
 
 uint32_t names_add(struct names *names, const char *name);
 
+// Adds the name or, if that is taken, the first free one of "name #2", "name #3" and so on.
+const char *names_add_unique(struct names *names, const char *name);
+
 // NONE when absent.
 uint32_t names_find(const struct names *names, const char *name);
 

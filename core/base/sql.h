@@ -12,8 +12,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(sqlite3_stmt, sqlite3_finalize)
 // ever, are turned off.
 sqlite3 *sql_open(const char *path, int flags);
 
-// Binds one value for each letter of `types`: i an int64_t, t a string or NULL, b a pointer and a
-// size_t. The values are borrowed. Returns NULL on failure; sqlite3_errmsg has the cause.
+// Binds one value for each letter of `types`: u a uint32_t, l an int64_t, t a string or NULL, b a
+// pointer and a size_t. The values are borrowed. Returns NULL on failure; sqlite3_errmsg has the
+// cause.
 sqlite3_stmt *sql_prepare(sqlite3 *database, const char *statement, const char *types, ...);
 
 // Resets a statement, binds values likewise and runs it to its end. `statement` may be NULL.

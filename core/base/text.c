@@ -4,8 +4,13 @@
 #include <wchar.h>
 
 enum {
-    REPLACEMENT = 0xfffd
+    REPLACEMENT = 0xfffd,
+    MAX_MANGLED_LENGTH = 1000
 };
+
+// The C++ runtime's; its header is not C.
+char *demangle(const char *name, char *buffer, size_t *length,
+               int *status) __asm__("__cxa_demangle");
 
 static bool is_unsafe(gunichar character) {
     bool control =
@@ -59,6 +64,12 @@ char *text_csv_field(const char *text) {
         g_string_append_c(g_string_prepend_c(field, '"'), '"');
     }
     return g_string_free(field, false);
+}
+
+char *text_demangle(const char *name) {
+    bool is_mangled = g_str_has_prefix(name, "_Z") && strlen(name) <= MAX_MANGLED_LENGTH;
+    char *readable = is_mangled ? demangle(name, NULL, NULL, NULL) : NULL;
+    return readable ? readable : g_strdup(name);
 }
 
 int text_char_width(gunichar character) {
@@ -132,4 +143,9 @@ bool text_is_one_of(const char *word, const char *words) {
         if ((at == words || at[-1] == ' ') && (at[size] == ' ' || at[size] == '\0'))
             return true;
     return false;
+}
+
+void text_replace(char **field, const char *text) {
+    g_autofree char *before = *field;
+    *field = g_strdup(text);
 }

@@ -19,6 +19,9 @@ char *text_plain_output(const char *text);
 // A clean copy as one CSV field, which a spreadsheet will not take for a formula.
 char *text_csv_field(const char *text);
 
+// A copy, made readable if it is a mangled C++ name.
+char *text_demangle(const char *name);
+
 int text_char_width(gunichar character);
 int text_width(const char *text);
 
@@ -27,6 +30,9 @@ char *text_list(const GPtrArray *names, unsigned most);
 
 // The shortest decimal that reads back as exactly `value`.
 const char *text_number(double value, char buffer[G_ASCII_DTOSTR_BUF_SIZE]);
+
+// Frees `*field` and puts a copy of `text` there.
+void text_replace(char **field, const char *text);
 
 // An empty list that frees its strings.
 GPtrArray *strings_new(void);

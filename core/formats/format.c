@@ -4,11 +4,19 @@
 
 // Results are applied in this order, and the loosest recognisers come last.
 const struct format *const FORMATS[] = {
-    &coverage_py_format,    &gcov_json_format,
-    &lcov_format,           &junit_format,
-    &gzoltar_tests_format,  &gzoltar_spectra_format,
-    &gzoltar_matrix_format, &tap_format,
-    &traces_format,         NULL,
+    &run_format,
+    &coverage_py_format,
+    &cobertura_format,
+    &go_profile_format,
+    &gcov_json_format,
+    &lcov_format,
+    &junit_format,
+    &gzoltar_tests_format,
+    &gzoltar_spectra_format,
+    &gzoltar_matrix_format,
+    &tap_format,
+    &traces_format,
+    NULL,
 };
 
 const struct format *format_recognise(const Stream *stream) {

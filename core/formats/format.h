@@ -5,6 +5,7 @@
 #include "base/stream.h"
 #include "spectrum/builder.h"
 #include "spectrum/results.h"
+#include "spectrum/run_file.h"
 
 struct input {
     char *path;
@@ -24,13 +25,14 @@ struct reading {
     struct progress *progress;
     Builder *coverage;
     result_vec results;
-    index_vec columns; // the element of each column of a matrix
+    index_vec columns;      // the element of each column of a matrix
+    GPtrArray *provenances; // of the run files read
     GPtrArray *warnings;
 };
 
 enum format_role {
     ROLE_COVERAGE, // its files can be read side by side
-    ROLE_MATRIX,   // coverage and verdicts, with companions
+    ROLE_MATRIX,   // coverage and verdicts, perhaps with companions
     ROLE_COMPANION,
     ROLE_RESULTS,
     ROLE_FAILURES, // results that list only the failing tests
@@ -45,7 +47,8 @@ struct format {
 };
 
 extern const struct format lcov_format, gcov_json_format, coverage_py_format, gzoltar_matrix_format,
-    gzoltar_spectra_format, gzoltar_tests_format, junit_format, tap_format, traces_format;
+    gzoltar_spectra_format, gzoltar_tests_format, cobertura_format, go_profile_format, run_format,
+    junit_format, tap_format, traces_format;
 
 // Ends with NULL.
 extern const struct format *const FORMATS[];
@@ -61,3 +64,6 @@ bool head_has_line(const char *head, bool (*test)(const char *line));
 
 // Opens the input and runs its format's reader.
 bool input_read(struct input *input, struct reading *reading, GError **error);
+
+// Warns of what is missing from the spectrum that some run files make.
+void run_format_warn(const Spectrum *spectrum, const GPtrArray *provenances, GPtrArray *warnings);

@@ -1,8 +1,8 @@
 // The output of `gcov --json-format`: one document for each object file, alone in a file or, with
 // --stdout, several in a row. Only one document is in memory at a time.
+#include "base/json.h"
 #include "formats/format.h"
 
-#include <cJSON.h>
 #include <string.h>
 
 enum {
@@ -26,22 +26,18 @@ static bool recognise(const char *head, size_t length) {
             strstr(head, "\"count\""));
 }
 
-static const cJSON *member(const cJSON *object, const char *key) {
-    return cJSON_GetObjectItemCaseSensitive(object, key);
-}
-
 static uint32_t line_member(const cJSON *object, const char *key) {
-    double line = cJSON_GetNumberValue(member(object, key));
+    double line = cJSON_GetNumberValue(json_member(object, key));
     return line >= 1 && line <= SPECTRUM_MAX_LINE ? (uint32_t)line : 0;
 }
 
 static bool was_hit(const cJSON *object) {
-    return cJSON_GetNumberValue(member(object, "count")) != 0;
+    return cJSON_GetNumberValue(json_member(object, "count")) != 0;
 }
 
 static bool read_file(Builder *builder, const cJSON *source, const char *folder) {
-    const char *name = cJSON_GetStringValue(member(source, "file"));
-    if (!name || !cJSON_IsArray(member(source, "lines")))
+    const char *name = json_text(source, "file");
+    if (!name || !cJSON_IsArray(json_member(source, "lines")))
         return false;
     bool is_absolute = name[0] == '/' || (name[0] && name[1] == ':');
     g_autofree char *path =
@@ -49,20 +45,21 @@ static bool read_file(Builder *builder, const cJSON *source, const char *folder)
     uint32_t file = builder_file(builder, path);
 
     const cJSON *item = NULL;
-    cJSON_ArrayForEach(item, member(source, "functions")) {
-        const char *function = cJSON_GetStringValue(member(item, "name"));
+    cJSON_ArrayForEach(item, json_member(source, "functions")) {
+        const char *function = json_text(item, "name");
         if (function)
             builder_function(builder, file, function, line_member(item, "start_line"),
                              line_member(item, "end_line"));
     }
-    cJSON_ArrayForEach(item, member(source, "lines")) {
-        if (!cJSON_IsNumber(member(item, "line_number")) || !cJSON_IsNumber(member(item, "count")))
+    cJSON_ArrayForEach(item, json_member(source, "lines")) {
+        if (!cJSON_IsNumber(json_member(item, "line_number")) ||
+            !cJSON_IsNumber(json_member(item, "count")))
             return false;
         uint32_t line = line_member(item, "line_number");
         builder_record(builder, LAYER_LINE, file, line, 0, was_hit(item));
         uint32_t number = 0;
         const cJSON *branch = NULL;
-        cJSON_ArrayForEach(branch, member(item, "branches"))
+        cJSON_ArrayForEach(branch, json_member(item, "branches"))
             builder_record(builder, LAYER_BRANCH, file, line, number++, was_hit(branch));
     }
     return true;
@@ -71,10 +68,10 @@ static bool read_file(Builder *builder, const cJSON *source, const char *folder)
 static bool read_document(struct reading *reading, const struct splitter *splitter,
                           GError **error) {
     cJSON *document = cJSON_ParseWithLength(splitter->document->str, splitter->document->len);
-    bool ok = cJSON_IsArray(member(document, "files"));
-    const char *folder = cJSON_GetStringValue(member(document, "current_working_directory"));
+    bool ok = cJSON_IsArray(json_member(document, "files"));
+    const char *folder = json_text(document, "current_working_directory");
     const cJSON *source = NULL;
-    cJSON_ArrayForEach(source, member(document, "files"))
+    cJSON_ArrayForEach(source, json_member(document, "files"))
         ok = ok && read_file(reading->coverage, source, folder);
     cJSON_Delete(document);
     return ok || fail(error,

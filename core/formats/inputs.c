@@ -2,6 +2,7 @@
 
 #include "base/files.h"
 #include "base/text.h"
+#include "spectrum/store.h"
 
 enum {
     MAX_FOLDER_DEPTH = 32,
@@ -24,7 +25,20 @@ static void add_recognised(input_vec *inputs, const char *path) {
         VEC_PUSH(inputs, (struct input){.path = g_strdup(path), .format = format});
 }
 
+bool inputs_add_stored(input_vec *inputs, const char *project) {
+    g_autofree char *store =
+        g_str_has_suffix(project, STORE_FOLDER) || g_str_has_suffix(project, STORE_FOLDER "/")
+            ? g_strdup(project)
+            : store_path(project, NULL);
+    g_autoptr(GPtrArray) files = store_find_run(store);
+    for (unsigned i = 0; i < files->len; i++)
+        VEC_PUSH(inputs, (struct input){.path = g_strdup(files->pdata[i]), .format = &run_format});
+    return files->len > 0;
+}
+
 static bool add_folder(input_vec *inputs, const char *folder, GError **error) {
+    if (inputs_add_stored(inputs, folder))
+        return true;
     g_autoptr(GPtrArray) files = files_below(folder, MAX_FOLDER_DEPTH, MAX_FOLDER_ENTRIES);
     size_t before = inputs->count;
     for (unsigned i = 0; i < files->len; i++)

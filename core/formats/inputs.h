@@ -6,6 +6,9 @@
 // A named file must be in a known format; a folder's other files are passed over.
 bool inputs_add(input_vec *inputs, const char *path, GError **error);
 
+// Adds the last run in the store of a project, or in a store itself. False when there is none.
+bool inputs_add_stored(input_vec *inputs, const char *project);
+
 // Adds the files that lie where tools usually put coverage and results, below `folder`.
 void inputs_discover(input_vec *inputs, const char *folder);
 

@@ -12,7 +12,7 @@
 
 struct loader {
     input_vec *inputs;
-    GPtrArray *warnings;
+    GPtrArray *provenances, *warnings;
     struct progress *progress;
     Spectrum *spectrum;
 };
@@ -69,6 +69,7 @@ static bool read_coverage(struct loader *loader, GError **error) {
     if (!read_coverage_files(loader, builder, error))
         return false;
     struct reading reading = {.inputs = loader->inputs,
+                              .provenances = loader->provenances,
                               .progress = loader->progress,
                               .coverage = builder,
                               .warnings = loader->warnings};
@@ -216,13 +217,18 @@ static uint64_t total_size(const input_vec *inputs) {
     return total;
 }
 
-Spectrum *spectrum_load(input_vec *inputs, GPtrArray *warnings, struct progress *progress,
-                        GError **error) {
-    struct loader loader = {.inputs = inputs, .warnings = warnings, .progress = progress};
+Spectrum *spectrum_load(input_vec *inputs, GPtrArray *provenances, GPtrArray *warnings,
+                        struct progress *progress, GError **error) {
+    struct loader loader = {
+        .inputs = inputs, .provenances = provenances, .warnings = warnings, .progress = progress};
     progress_begin(progress, "Reading coverage", total_size(inputs));
     if (!read_coverage(&loader, error))
         return NULL;
     g_autoptr(Spectrum) spectrum = loader.spectrum;
+    if (provenances->len == inputs->count) {
+        run_format_warn(spectrum, provenances, warnings);
+        return g_steal_pointer(&spectrum);
+    }
     if (!check_coverage(&loader, error))
         return NULL;
     for (const struct format *const *format = FORMATS; *format; format++)

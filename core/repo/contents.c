@@ -126,19 +126,23 @@ bool repo_find_owner(Repo *repo, const char *commit, const char *path, struct ow
     return true;
 }
 
+static Document *read_blob(git_repository *git, const git_oid *id) {
+    g_autoptr(git_blob) blob = NULL;
+    if (git_blob_lookup(&blob, git, id) != 0 || git_blob_rawsize(blob) > DOCUMENT_MAX_SIZE)
+        return NULL;
+    return document_new(git_blob_rawcontent(blob), git_blob_rawsize(blob));
+}
+
 Document *repo_read_committed(Repo *repo, const char *commit, const char *path) {
     struct owner owner;
     if (!repo_find_owner(repo, commit, path, &owner))
         return NULL;
     g_autoptr(git_tree) tree = tree_of_commit(owner.git, &owner.commit);
     g_autoptr(git_tree_entry) entry = NULL;
-    g_autoptr(git_blob) blob = NULL;
     if (git_tree_entry_bypath(&entry, tree, owner.path) != 0 ||
-        git_tree_entry_filemode(entry) == GIT_FILEMODE_LINK ||
-        git_blob_lookup(&blob, owner.git, git_tree_entry_id(entry)) != 0 ||
-        git_blob_rawsize(blob) > DOCUMENT_MAX_SIZE)
+        git_tree_entry_filemode(entry) == GIT_FILEMODE_LINK)
         return NULL;
-    return document_new(git_blob_rawcontent(blob), git_blob_rawsize(blob));
+    return read_blob(owner.git, git_tree_entry_id(entry));
 }
 
 Document *repo_read_working(const char *root, const char *path) {
@@ -151,4 +155,47 @@ Document *repo_read_working(const char *root, const char *path) {
         status.st_size > DOCUMENT_MAX_SIZE || !g_file_get_contents(real, &bytes, &length, NULL))
         return NULL;
     return document_new(bytes, length);
+}
+
+char *document_blob_id(const Document *document) {
+    git_oid id;
+    libgit2_prepare();
+    git_odb_hash(&id, document->text, document->length, GIT_OBJECT_BLOB);
+    return g_strdup(git_oid_tostr_s(&id));
+}
+
+Document *repo_read_blob(Repo *repo, const char *blob_id) {
+    git_oid id;
+    return repo->git && strlen(blob_id) == GIT_OID_HEXSZ && git_oid_fromstr(&id, blob_id) == 0
+               ? read_blob(repo->git, &id)
+               : NULL;
+}
+
+bool repo_has_blob(Repo *repo, const char *blob_id) {
+    git_oid id;
+    g_autoptr(git_odb) objects = NULL;
+    return repo->git && git_oid_fromstr(&id, blob_id) == 0 &&
+           git_repository_odb(&objects, repo->git) == 0 &&
+           git_odb_exists_ext(objects, &id, GIT_ODB_LOOKUP_NO_REFRESH);
+}
+
+char *repo_fingerprint(Repo *repo) {
+    g_autoptr(GPtrArray) paths = repo_list_files(repo, NULL);
+    git_status_options options = {.version = GIT_STATUS_OPTIONS_VERSION,
+                                  .show = GIT_STATUS_SHOW_WORKDIR_ONLY,
+                                  .flags = GIT_STATUS_OPT_INCLUDE_UNTRACKED |
+                                           GIT_STATUS_OPT_RECURSE_UNTRACKED_DIRS};
+    g_autoptr(git_status_list) changes = NULL;
+    if (repo->git && git_status_list_new(&changes, repo->git, &options) == 0)
+        for (size_t i = 0; i < git_status_list_entrycount(changes); i++)
+            g_ptr_array_add(
+                paths, g_strdup(git_status_byindex(changes, i)->index_to_workdir->new_file.path));
+    g_autoptr(GChecksum) sum = g_checksum_new(G_CHECKSUM_SHA256);
+    for (unsigned i = 0; i < paths->len; i++) {
+        g_autofree char *path = g_build_filename(repo->root, paths->pdata[i], NULL);
+        int64_t modified = file_modified(path);
+        g_checksum_update(sum, (const guchar *)path, -1);
+        g_checksum_update(sum, (const guchar *)&modified, sizeof modified);
+    }
+    return g_strdup(g_checksum_get_string(sum));
 }

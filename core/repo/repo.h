@@ -53,3 +53,13 @@ Document *repo_read_committed(Repo *repo, const char *commit, const char *path);
 
 // A file on disk; NULL when it is missing, too large or leads out of `root`. For any thread.
 Document *repo_read_working(const char *root, const char *path);
+
+// The id that git would give the document's text.
+char *document_blob_id(const Document *document);
+
+// NULL when the repository has no such blob.
+Document *repo_read_blob(Repo *repo, const char *blob_id);
+bool repo_has_blob(Repo *repo, const char *blob_id);
+
+// Changes whenever a file does that git tracks or would track.
+char *repo_fingerprint(Repo *repo);

@@ -211,8 +211,19 @@ void builder_select_run(Builder *builder, const char *name) {
     builder->selected = run;
 }
 
+struct run *builder_find_run(const Builder *builder, const char *name) {
+    uint32_t run = GPOINTER_TO_UINT(g_hash_table_lookup(builder->runs_by_name, name));
+    return run ? &builder->spectrum->runs.items[run - 1] : NULL;
+}
+
+struct run *builder_selected_run(const Builder *builder) {
+    return builder->selected == NONE ? NULL : &builder->spectrum->runs.items[builder->selected];
+}
+
 void builder_add_run(Builder *builder, struct run *run) {
     VEC_PUSH(&builder->spectrum->runs, *run);
+    g_hash_table_replace(builder->runs_by_name, run->name,
+                         GUINT_TO_POINTER(builder->spectrum->runs.count));
     *run = (struct run){0};
 }
 
@@ -289,7 +300,7 @@ static int compare_fragments(const void *left, const void *right) {
     return a->run != b->run ? ORDER(a->run, b->run) : ORDER(a->layer, b->layer);
 }
 
-Spectrum *builder_finish(Builder *builder) {
+const Spectrum *builder_peek(Builder *builder) {
     builder_select_run(builder, NULL);
     VEC_SORT(&builder->fragments, compare_fragments);
     VEC_EACH(fragment, &builder->fragments) {
@@ -301,6 +312,12 @@ Spectrum *builder_finish(Builder *builder) {
         cover_row(builder, fragment->layer, row, NULL);
         *row = take_row(builder, fragment->layer);
     }
+    builder->fragments.count = 0;
+    return builder->spectrum;
+}
+
+Spectrum *builder_finish(Builder *builder) {
+    builder_peek(builder);
     return g_steal_pointer(&builder->spectrum);
 }
 

@@ -29,6 +29,10 @@ void builder_cover(Builder *builder, enum layer layer, uint32_t element);
 void builder_record(Builder *builder, enum layer layer, uint32_t file, uint32_t line,
                     uint32_t detail, bool hit);
 
+// NULL when there is none. Borrowed until a run is added.
+struct run *builder_find_run(const Builder *builder, const char *name);
+struct run *builder_selected_run(const Builder *builder);
+
 // Takes over a finished run, which stays apart from any other of the same name.
 void builder_add_run(Builder *builder, struct run *run);
 
@@ -38,6 +42,9 @@ void builder_absorb(Builder *builder, Spectrum *other, char *const *paths, bool 
 
 // False once more elements have been named than a spectrum holds.
 bool builder_check(const Builder *builder, const char *path, GError **error);
+
+// The spectrum so far, borrowed until the builder is next used.
+const Spectrum *builder_peek(Builder *builder);
 
 // Hands over the spectrum. The builder can then only be freed.
 Spectrum *builder_finish(Builder *builder);

@@ -26,3 +26,12 @@ void result_take_output(struct result *result, GString *output) {
     }
     g_string_truncate(output, 0);
 }
+
+char *output_excerpt(const char *output, enum verdict verdict) {
+    g_autofree char *plain = text_plain_output(output);
+    int half = RESULT_MAX_OUTPUT / (verdict == VERDICT_PASSED ? 32 : 2);
+    size_t length = strlen(plain);
+    if (length <= 2 * (size_t)half)
+        return length > 0 ? g_steal_pointer(&plain) : NULL;
+    return g_strdup_printf("%.*s\n[output left out]\n%s", half, plain, plain + length - half);
+}

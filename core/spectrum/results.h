@@ -24,5 +24,9 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(result_vec, results_clear)
 // Appends to a test's output, up to the limit.
 void output_append(GString *output, const char *text, size_t length);
 
+// A plain copy of the start and end of a test's output, within the limit; less for a test that
+// passed, and NULL when there is none.
+char *output_excerpt(const char *output, enum verdict verdict);
+
 // Gives the collected output to the result, and empties it.
 void result_take_output(struct result *result, GString *output);

@@ -15,7 +15,7 @@ static struct row row_allocate(uint32_t length, bool has_words) {
     return (struct row){.length = length, .words = words, .places = (uint32_t *)(words + length)};
 }
 
-static void *row_block(const struct row *row) {
+void *row_block(const struct row *row) {
     return row->words ? (void *)row->words : row->places;
 }
 
@@ -54,12 +54,24 @@ struct row row_take(uint64_t *bitset, size_t first, size_t end) {
     return row;
 }
 
-struct row row_copy(const struct row *row) {
-    if (row->length == 0)
-        return (struct row){0};
-    struct row copy = row_allocate(row->length, row->words);
-    memcpy(row_block(&copy), row_block(row), row_bytes(row->length, row->words));
-    return copy;
+size_t row_block_size(const struct row *row) {
+    return row_bytes(row->length, row->words);
+}
+
+bool row_from_block(struct row *row, uint32_t length, const void *block, size_t size,
+                    size_t elements) {
+    bool has_words = size == row_bytes(length, true);
+    *row = (struct row){0};
+    if (length == 0 || (!has_words && size != row_bytes(length, false)))
+        return length == 0;
+    *row = row_allocate(length, has_words);
+    memcpy(row_block(row), block, size);
+    for (uint32_t i = 0; i < length; i++)
+        if ((i > 0 && row->places[i] <= row->places[i - 1]) || (has_words && row->words[i] == 0))
+            return false;
+    uint64_t last = row->places[length - 1];
+    return (has_words ? last * 64 + 63 - (uint64_t)__builtin_clzll(row->words[length - 1]) : last) <
+           elements;
 }
 
 void row_clear(struct row *row) {

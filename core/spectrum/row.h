@@ -14,7 +14,14 @@ struct row {
 // Compresses the words of a bitset from `first` up to `end`, and zeroes them for the next row.
 struct row row_take(uint64_t *bitset, size_t first, size_t end);
 
-struct row row_copy(const struct row *row);
+// The row's bytes, for storing: its words, if it has them, and then its places.
+void *row_block(const struct row *row);
+size_t row_block_size(const struct row *row);
+
+// False when the bytes are not a row of so many places over so many elements. Clear it even then.
+bool row_from_block(struct row *row, uint32_t length, const void *block, size_t size,
+                    size_t elements);
+
 void row_clear(struct row *row);
 
 bool row_has(const struct row *row, uint32_t element);

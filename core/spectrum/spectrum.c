@@ -5,6 +5,7 @@
 void run_clear(struct run *run) {
     g_free(run->name);
     g_free(run->output);
+    g_free(run->origin);
     for (int layer = 0; layer < LAYER_COUNT; layer++)
         row_clear(&run->rows[layer]);
 }
@@ -12,6 +13,13 @@ void run_clear(struct run *run) {
 const char *verdict_name(enum verdict verdict) {
     static const char *const names[VERDICT_COUNT] = {"unknown", "passed", "failed", "skipped"};
     return names[verdict];
+}
+
+enum verdict verdict_named(const char *name) {
+    for (int verdict = 0; verdict < VERDICT_COUNT; verdict++)
+        if (g_strcmp0(name, verdict_name(verdict)) == 0)
+            return verdict;
+    return VERDICT_UNKNOWN;
 }
 
 void spectrum_free(Spectrum *spectrum) {

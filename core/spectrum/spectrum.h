@@ -41,6 +41,7 @@ struct function {
 struct run {
     char *name;
     char *output; // the failure's message and stack trace, or NULL
+    char *origin; // what `hotline run` ran for it: itself, or the program that holds it; or NULL
     enum verdict verdict;
     bool flaky;
     bool has_coverage; // false is not an empty row: such a run takes no part in ranking
@@ -66,6 +67,7 @@ static inline bool run_is_usable(const struct run *run) {
 
 // "passed", "failed", "skipped" or "unknown".
 const char *verdict_name(enum verdict verdict);
+enum verdict verdict_named(const char *name);
 
 void spectrum_free(Spectrum *spectrum);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Spectrum, spectrum_free)

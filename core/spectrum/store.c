@@ -5,7 +5,8 @@
 #include "base/text.h"
 
 enum {
-    STORE_VERSION = 1
+    STORE_VERSION = 1,
+    MAX_ENTRIES = 100 * 1000
 };
 
 static const char CREATE[] = "create table if not exists notes (topic text not null, value text "
@@ -16,10 +17,6 @@ char *store_path(const char *root, const char *name) {
     return g_build_filename(root, STORE_FOLDER, name, NULL);
 }
 
-static void write_ignore_all(FILE *file, const void *context) {
-    fputs("*\n", file);
-}
-
 bool store_create(const char *root, GError **error) {
     g_autofree char *folder = store_path(root, NULL);
     g_autofree char *ignore = store_path(root, ".gitignore");
@@ -27,8 +24,8 @@ bool store_create(const char *root, GError **error) {
         return fail(error,
                     "%s: is a symbolic link. Remove it, so that Hotline can keep its store there.",
                     folder);
-    return folder_create(folder, error) && (g_file_test(ignore, G_FILE_TEST_EXISTS) ||
-                                            file_write(ignore, write_ignore_all, NULL, error));
+    return folder_create(folder, error) &&
+           (g_file_test(ignore, G_FILE_TEST_EXISTS) || file_put(ignore, "*\n", 2, 0666, error));
 }
 
 static bool fail_on(sqlite3 *database, const char *path, GError **error) {
@@ -87,4 +84,28 @@ bool store_change(const char *root, const char *topic, enum store_change change,
     for (; ok && values && *values; values++)
         ok = sql_run(each, "tt", topic, *values);
     return (ok && sql_exec(database, "commit")) || fail_on(database, path, error);
+}
+
+GPtrArray *store_find_run(const char *folder) {
+    GPtrArray *found = strings_new();
+    g_autoptr(GPtrArray) files = g_file_test(folder, G_FILE_TEST_IS_SYMLINK)
+                                     ? strings_new()
+                                     : files_below(folder, 0, MAX_ENTRIES);
+    const char *newest = NULL;
+    for (unsigned i = 0; i < files->len; i++) {
+        const char *name = path_base(files->pdata[i]);
+        bool is_whole = strcmp(name, STORE_RUN STORE_WHOLE) == 0 ||
+                        g_pattern_match_simple(STORE_SHARD "*-of-*" STORE_WHOLE, name);
+        if (is_whole && (!newest || file_modified(files->pdata[i]) > file_modified(newest)))
+            newest = files->pdata[i];
+    }
+    const char *of = newest ? strstr(path_base(newest), "-of-") : NULL;
+    g_autofree char *pattern =
+        of ? g_strconcat(STORE_SHARD "*", of, NULL)
+           : g_strconcat(STORE_RUN, newest ? STORE_WHOLE : STORE_PARTIAL, NULL);
+    for (unsigned i = 0; i < files->len; i++)
+        if (g_pattern_match_simple(pattern, path_base(files->pdata[i])) &&
+            !g_file_test(files->pdata[i], G_FILE_TEST_IS_SYMLINK))
+            g_ptr_array_add(found, g_strdup(files->pdata[i]));
+    return found;
 }

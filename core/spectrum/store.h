@@ -5,6 +5,19 @@
 
 #define STORE_FOLDER ".hotline"
 
+// Run files lie beside it. Their names have one of these starts, and one of these endings.
+#define STORE_RUN "run"
+#define STORE_SHARD "shard-" // and "2-of-4"
+#define STORE_WHOLE ".db"
+#define STORE_PARTIAL ".partial"
+
+// The topic that has the last revision at which every test passed.
+#define STORE_LAST_GOOD "last-good"
+
+// The files of the newest whole run in a store's folder: one, or its shards. Without one, that of
+// an interrupted run, or none.
+GPtrArray *store_find_run(const char *folder);
+
 // The path of a file in the project's store folder.
 char *store_path(const char *root, const char *name);
 

@@ -1,0 +1,38 @@
+// How to build a project and run its tests.
+#pragma once
+
+#include "base/error.h"
+
+#include <stdint.h>
+
+enum case_pattern {
+    CASE_START,
+    CASE_PASS,
+    CASE_FAIL,
+    CASE_SKIP,
+    CASE_PATTERN_COUNT
+};
+
+// Whatever is NULL or 0 is left to the project.
+typedef struct recipe {
+    char *folder; // absolute; where the commands run
+    GStrv command;
+    char *each;                         // a file of shell commands, in place of `command`
+    char *build;                        // a shell command
+    char *patterns[CASE_PATTERN_COUNT]; // for the lines that a harness prints
+    uint32_t jobs;
+    double timeout; // seconds
+} Recipe;
+
+// Gives a recipe without a command the one that the user last ran in the project or, failing that
+// or with `anew`, the usual one for its kind of project. Runs nothing.
+bool recipe_complete(Recipe *recipe, const char *root, bool anew, GError **error);
+
+void recipe_approve(const Recipe *recipe, const char *root);
+
+// As one would type it: "make all && ./tests".
+char *recipe_describe(const Recipe *recipe);
+
+Recipe recipe_copy(const Recipe *recipe);
+void recipe_clear(Recipe *recipe);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Recipe, recipe_clear)
