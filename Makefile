@@ -12,7 +12,9 @@ MAKEFLAGS += --jobs=$(shell nproc) --no-builtin-rules --no-print-directory
 BUILD_PACKAGES := gcc:cc libc6-dev g++:c++ pkg-config:pkg-config npm:npm ca-certificates git:git \
 	libglib2.0-dev libncurses-dev libgit2-dev libcjson-dev zlib1g-dev libsqlite3-dev libxml2-dev \
 	libtree-sitter-dev
-TEST_PACKAGES := libcmocka-dev tmux:tmux python3-venv
+TEST_PACKAGES := libcmocka-dev tmux:tmux python3-venv libgtest-dev catch2 doctest-dev cmake:cmake \
+	meson:meson automake:automake gdb:gdb clang:clang libclang-rt-dev default-jdk-headless:javac \
+	maven:mvn golang-go:go
 LINT_PACKAGES := clang-format:clang-format clang-tidy:clang-tidy shellcheck:shellcheck
 BENCH_PACKAGES := tig:tig time
 
@@ -108,19 +110,21 @@ demo: build/hotline
 C_FILES = $(shell find core src ui tests samples -name '*.[ch]')
 TIDY_STAMPS = $(patsubst %.c,build/tidy/%,$(filter %.c,$(C_FILES)))
 
-build/tidy/%: %.c $(filter %.h,$(C_FILES)) .clang-tidy | build/packages/BUILD build/packages/TEST build/packages/LINT
+build/tidy/%: %.c .clang-tidy $(filter %.h,$(C_FILES)) | build/packages/BUILD build/packages/TEST build/packages/LINT
 	@mkdir -p $(@D)
 	@clang-tidy --quiet $< -- $(LANGUAGE) $(WARNINGS) 2>$@.log || { cat $@.log; exit 1; }
 	@touch $@
 
 lint: $(TIDY_STAMPS) build/venv/ready
-	clang-format --dry-run --Werror $(C_FILES)
+	clang-format --dry-run --Werror $(C_FILES) $(JAVA_FILES)
 	shellcheck $$(grep -rlE '^#!/(usr/)?bin/(env )?(ba)?sh' .ci scripts samples)
 	$(PYTHON) -m ruff check --quiet
 	$(PYTHON) -m ruff format --quiet --check
+	$(PYTHON) -m mypy $(ADAPTERS)/python
+	mvn --batch-mode --quiet -f $(ADAPTERS)/java/pom.xml -Dhotline.build=$(CURDIR)/build/java compile pmd:check
 
 format: build/venv/ready | build/packages/LINT
-	@clang-format -i $(C_FILES)
+	@clang-format -i $(C_FILES) $(JAVA_FILES)
 	@$(PYTHON) -m ruff format --quiet
 
 clean:

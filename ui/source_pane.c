@@ -74,7 +74,7 @@ static void draw_minimap(struct app *app, const struct source_pane *pane, struct
             continue;
         struct place place = analysis_place(app->analysis, lines[i]);
         uint64_t row =
-            MIN((place.line - UINT64_C(1)) * (uint64_t)area.height / span, (uint64_t)area.height);
+            MIN((place.line - UINT64_C(1)) * (uint64_t)area.height / MAX(span, 1), (uint64_t)area.height);
         if (place.state == PLACE_EXACT)
             hottest[row] = MIN(hottest[row], ranking->positions[lines[i]]);
     }

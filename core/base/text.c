@@ -146,6 +146,5 @@ bool text_is_one_of(const char *word, const char *words) {
 }
 
 void text_replace(char **field, const char *text) {
-    g_autofree char *before = *field;
-    *field = g_strdup(text);
+    char *copy = g_strdup(text); g_free(*field); *field = copy;
 }

@@ -64,7 +64,7 @@ char *build_folder_own(const struct session *session, char *const *command, GErr
     g_autoptr(cJSON) now = cJSON_CreateObject();
     json_add_words(now, "command", command);
     // A clone cannot choose when its files were written.
-    cJSON_AddNumberToObject(now, "configured", (double)(file_modified(stamp) / 1000));
+    cJSON_AddNumberToObject(now, "configured", (double)file_modified(stamp));
     if (cJSON_Compare(before, now, true))
         return g_steal_pointer(&folder);
     files_remove(folder);
@@ -74,7 +74,7 @@ char *build_folder_own(const struct session *session, char *const *command, GErr
         return NULL;
     progress_begin(session->progress, "Building", 0);
     cJSON_ReplaceItemInObject(now, "configured",
-                              cJSON_CreateNumber((double)(file_modified(stamp) / 1000)));
+                              cJSON_CreateNumber((double)file_modified(stamp)));
     approved_write(session->root, "build", now);
     return g_steal_pointer(&folder);
 }

@@ -34,7 +34,7 @@ bool pytest_prepare_debugger(const char *scratch, const char *test, const char *
                              GStrv *environment, GError **error) {
     environment_set(environment, "HOTLINE_TEST", "%s", test);
     environment_set(environment, "HOTLINE_BREAK", "%s:%u", path, line);
-    return install(scratch, "-p hotline_debug", environment, error);
+    return install(scratch, "-p hotline_debug --capture=no", environment, error);
 }
 
 static bool has_test_files(const char *folder) {

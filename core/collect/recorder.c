@@ -86,7 +86,7 @@ bool recorder_recall(Recorder *recorder, const char *path, bool resume, bool onl
         unsigned count = GPOINTER_TO_UINT(g_hash_table_lookup(recorder->expected, run->origin));
         g_hash_table_insert(recorder->expected, g_strdup(run->origin), GUINT_TO_POINTER(count + 1));
     }
-    if (only_failed && recorder->failed_before.strings.count == 0)
+    if (only_failed && (!last || recorder->failed_before.strings.count == 0))
         return fail(error, "the last run had no failing test to run again. Run them all first.");
     if ((resume && resume_partial(recorder)) || !only_failed)
         return true;

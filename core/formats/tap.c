@@ -5,7 +5,7 @@
 #include "formats/format.h"
 
 enum {
-    MAX_NESTING = 64
+    MAX_INDENT = 256
 };
 
 struct tap {
@@ -110,7 +110,7 @@ static void add_result(struct tap *tap, struct result *result, uint32_t indent) 
 
 static void read_tap_line(struct tap *tap, char *line) {
     const char *text = text_skip_space(g_strchomp(line));
-    uint32_t indent = (uint32_t)MIN(text - line, MAX_NESTING * 4);
+    uint32_t indent = (uint32_t)MIN(text - line, MAX_INDENT);
     struct result result;
     if (indent > 0 && strcmp(text, tap->in_yaml ? "..." : "---") == 0) {
         tap->in_yaml = !tap->in_yaml;

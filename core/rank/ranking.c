@@ -2,6 +2,7 @@
 // are then dealt out to them in one pass.
 #include "rank/ranking.h"
 
+#include <assert.h>
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
@@ -50,7 +51,8 @@ static uint32_t scale_add(struct scale *scale, double score) {
                  (struct distinct){.score = score, .number = (uint32_t)scale->scores.count});
         *slot = (uint32_t)scale->scores.count;
     }
-    scale->scores.items[*slot - 1].count++;
+    assert(scale->scores.items);
+scale->scores.items[*slot - 1].count++;
     return *slot - 1;
 }
 

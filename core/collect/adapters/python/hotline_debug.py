@@ -6,6 +6,7 @@ import bdb
 import os
 import pdb
 import sys
+from collections.abc import Iterator
 from types import FrameType
 
 import pytest
@@ -29,9 +30,11 @@ class Debugger(pdb.Pdb):
     has_stopped = False
 
 
-@pytest.hookimpl(tryfirst=True)
-def pytest_load_initial_conftests(early_config: pytest.Config) -> None:
+@pytest.hookimpl(hookwrapper=True)
+def pytest_load_initial_conftests(early_config: pytest.Config) -> Iterator[None]:
+    """pytest-cov would take the tracer over."""
     early_config.known_args_namespace.cov_source = []
+    yield
 
 
 @pytest.hookimpl(tryfirst=True)

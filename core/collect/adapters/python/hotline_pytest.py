@@ -10,7 +10,7 @@ import sys
 import tempfile
 import time
 import traceback
-from collections.abc import Generator
+from collections.abc import Iterator
 from itertools import chain
 from types import FrameType
 from typing import Any
@@ -27,7 +27,6 @@ except ModuleNotFoundError as missing:
     )
 
 TIMEOUT_SIGNAL = signal.SIGRTMAX - 3
-Wrapper = Generator[None, Any, None]
 
 # Tests may replace these.
 _write, _dumps, _now, _exit, _getpid = (
@@ -59,12 +58,14 @@ class Recorder:
     def log(self, **record: object) -> None:
         _write(self.journal, (_dumps(record) + "\n").encode())
 
-    @pytest.hookimpl(tryfirst=True)
-    def pytest_load_initial_conftests(self, early_config: pytest.Config) -> None:
+    @pytest.hookimpl(hookwrapper=True)
+    def pytest_load_initial_conftests(self, early_config: pytest.Config) -> Iterator[None]:
+        """pytest-cov would take the tracer over."""
         early_config.known_args_namespace.cov_source = []
+        yield
 
     @pytest.hookimpl(hookwrapper=True)
-    def pytest_cmdline_main(self, config: pytest.Config) -> Wrapper:
+    def pytest_cmdline_main(self, config: pytest.Config) -> Iterator[None]:
         self.debug += map(str, config.invocation_params.args)
         options = config.option
         options.maxfail, options.continue_on_collection_errors = 0, True
@@ -154,14 +155,14 @@ class Recorder:
         os.environ[CHILDREN] = self.children
 
     @pytest.hookimpl(hookwrapper=True, tryfirst=True)
-    def pytest_runtest_protocol(self, item: pytest.Item) -> Wrapper:
+    def pytest_runtest_protocol(self, item: pytest.Item) -> Iterator[None]:
         self.log(start=item.nodeid)
         self.begin(item)
         yield
         self.end(item)
 
     @pytest.hookimpl(hookwrapper=True)
-    def pytest_fixture_setup(self, fixturedef: pytest.FixtureDef[object]) -> Wrapper:
+    def pytest_fixture_setup(self, fixturedef: pytest.FixtureDef[object]) -> Iterator[None]:
         """A shared fixture runs for the first test that needs it, but counts for all of them."""
         is_shared = fixturedef.scope != "function"
         if is_shared:

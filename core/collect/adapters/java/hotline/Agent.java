@@ -18,6 +18,9 @@ public final class Agent {
     for (int i = 0; i < jars.length; i++) {
       urls[i] = jars[i].toURI().toURL();
     }
-    Hooks.listener = (Hooks.Listener) new URLClassLoader(urls, null).loadClass("hotline.inner.Recorder").getConstructor(Instrumentation.class).newInstance(instrumentation);
+    Hooks.listener = (Hooks.Listener) new URLClassLoader(urls, null)
+                         .loadClass("hotline.inner.Recorder")
+                         .getConstructor(Instrumentation.class)
+                         .newInstance(instrumentation);
   }
 }

@@ -89,7 +89,8 @@ final class Coverage {
       }
       if (!steps.isEmpty()) {
         steps.addAll(measured.initialisation);
-        follow(steps, lines.computeIfAbsent(measured.map.path, path -> new JsonArray()), branches.computeIfAbsent(measured.map.path, path -> new JsonArray()));
+        follow(steps, lines.computeIfAbsent(measured.map.path, path -> new JsonArray()),
+            branches.computeIfAbsent(measured.map.path, path -> new JsonArray()));
       }
     }
     record.add("lines", object(lines)).add("branches", object(branches));

@@ -42,7 +42,8 @@ final class ProbeMap extends ClassProbesVisitor {
   }
 
   @Override
-  public void visit(int version, int access, String name, String signature, String parent, String[] interfaces) {
+  public void visit(
+      int version, int access, String name, String signature, String parent, String[] interfaces) {
     className = name;
   }
 
@@ -55,7 +56,8 @@ final class ProbeMap extends ClassProbesVisitor {
   public void visitTotalProbeCount(int count) {}
 
   @Override
-  public MethodProbesVisitor visitMethod(int access, String name, String descriptor, String signature, String[] exceptions) {
+  public MethodProbesVisitor visitMethod(
+      int access, String name, String descriptor, String signature, String[] exceptions) {
     boolean isCompilers = (access & Opcodes.ACC_SYNTHETIC) != 0 && !name.startsWith("lambda$");
     return new Method(name.equals("<clinit>"), isCompilers);
   }
@@ -166,12 +168,14 @@ final class ProbeMap extends ClassProbesVisitor {
     }
 
     @Override
-    public void visitTableSwitchInsnWithProbes(int min, int max, Label otherwise, Label[] labels, IFrame frame) {
+    public void visitTableSwitchInsnWithProbes(
+        int min, int max, Label otherwise, Label[] labels, IFrame frame) {
       visitSwitch(otherwise, labels);
     }
 
     @Override
-    public void visitLookupSwitchInsnWithProbes(Label otherwise, int[] keys, Label[] labels, IFrame frame) {
+    public void visitLookupSwitchInsnWithProbes(
+        Label otherwise, int[] keys, Label[] labels, IFrame frame) {
       visitSwitch(otherwise, labels);
     }
   }

@@ -56,7 +56,9 @@ public final class Recorder implements Hooks.Listener, ClassFileTransformer {
   private TimerTask watchdog;
 
   public Recorder(Instrumentation instrumentation) throws IOException {
-    orders = Json.parse(new String(Files.readAllBytes(Paths.get(System.getenv("HOTLINE_ORDERS"))), StandardCharsets.UTF_8)).asObject();
+    orders = Json.parse(new String(Files.readAllBytes(Paths.get(System.getenv("HOTLINE_ORDERS"))),
+                            StandardCharsets.UTF_8))
+                 .asObject();
     journal = new FileOutputStream(orders.getString("journal", null), true);
     done = names("done");
     alone = orders.get("alone") == null ? null : names("alone");
@@ -81,17 +83,23 @@ public final class Recorder implements Hooks.Listener, ClassFileTransformer {
   }
 
   @Override
-  public byte[] transform(ClassLoader loader, String name, Class<?> redefined, ProtectionDomain domain, byte[] bytes) {
-    if (name == null || redefined != null || domain == null || domain.getCodeSource() == null || domain.getCodeSource().getLocation() == null) {
+  public byte[] transform(
+      ClassLoader loader, String name, Class<?> redefined, ProtectionDomain domain, byte[] bytes) {
+    if (name == null || redefined != null || domain == null || domain.getCodeSource() == null
+        || domain.getCodeSource().getLocation() == null) {
       return null;
     }
     try {
       String path = domain.getCodeSource().getLocation().toURI().getPath();
-      if (path == null || !path.startsWith(orders.getString("root", "") + "/") || (path.endsWith(".jar") && !path.contains("/target/")) || name.contains("$Mock") || name.contains("$$")) {
+      if (path == null || !path.startsWith(orders.getString("root", "") + "/")
+          || (path.endsWith(".jar") && !path.contains("/target/")) || name.contains("$Mock")
+          || name.contains("$$")) {
         return Runners.hook(name, bytes);
       }
       byte[] measured = coverage.instrument(name, bytes);
-      return path.contains("test-classes") && (alone != null || !done.isEmpty()) ? Runners.makeSkippable(measured) : measured;
+      return path.contains("test-classes") && (alone != null || !done.isEmpty())
+          ? Runners.makeSkippable(measured)
+          : measured;
     } catch (IOException | URISyntaxException cause) {
       return null;
     }
@@ -122,9 +130,11 @@ public final class Recorder implements Hooks.Listener, ClassFileTransformer {
     List<Class<?>> chosen = new ArrayList<>();
     for (Class<?> type : classes) {
       String name = originOf(type.getName());
-      boolean inShard = shards == 0 || Math.floorMod(name.hashCode(), shards) == orders.getInt("shard", 0) - 1;
+      boolean inShard =
+          shards == 0 || Math.floorMod(name.hashCode(), shards) == orders.getInt("shard", 0) - 1;
       // A suite's own name says nothing of the tests in it.
-      if (alone != null ? wanted.contains(name) || name.matches(".*(Suite|AllTests).*") : inShard && !done.contains(name)) {
+      if (alone != null ? wanted.contains(name) || name.matches(".*(Suite|AllTests).*")
+                        : inShard && !done.contains(name)) {
         chosen.add(type);
         log(new JsonObject().add("plan", countTests(type)));
       }
@@ -136,7 +146,10 @@ public final class Recorder implements Hooks.Listener, ClassFileTransformer {
   /** Only an estimate, for the progress line. */
   private static int countTests(Class<?> type) {
     try {
-      return (int) Arrays.stream(type.getDeclaredMethods()).filter(method -> method.getReturnType() == void.class && (method.getModifiers() & ~1) == 0).count();
+      return (int) Arrays.stream(type.getDeclaredMethods())
+          .filter(
+              method -> method.getReturnType() == void.class && (method.getModifiers() & ~1) == 0)
+          .count();
     } catch (LinkageError cause) {
       return 1;
     }
@@ -173,7 +186,8 @@ public final class Recorder implements Hooks.Listener, ClassFileTransformer {
     } else if (event.equals("fireTestFinished")) {
       end();
     } else {
-      conclude(name, event.equals("fireTestFailure") ? "failed" : "skipped", isOutcome ? (Throwable) call(subject, "getException") : null);
+      conclude(name, event.equals("fireTestFailure") ? "failed" : "skipped",
+          isOutcome ? (Throwable) call(subject, "getException") : null);
     }
   }
 
@@ -192,7 +206,8 @@ public final class Recorder implements Hooks.Listener, ClassFileTransformer {
     } else {
       String status = String.valueOf(call(result, "getStatus"));
       if (!status.equals("SUCCESSFUL")) {
-        conclude(name, status.equals("FAILED") ? "failed" : "skipped", (Throwable) call(result, "getThrowable"));
+        conclude(name, status.equals("FAILED") ? "failed" : "skipped",
+            (Throwable) call(result, "getThrowable"));
       }
       if (isTest) {
         end();
@@ -224,16 +239,18 @@ public final class Recorder implements Hooks.Listener, ClassFileTransformer {
     log(new JsonObject().add("start", test).add("origin", origin));
     Thread thread = Thread.currentThread();
     watchdog = new TimerTask() {
-          @Override
-          public void run() {
-            cutShort(thread, "Timed out after " + orders.get("timeout") + " s");
-            Runtime.getRuntime().halt(1);
-          }
-        };
+      @Override
+      public void run() {
+        cutShort(thread, "Timed out after " + orders.get("timeout") + " s");
+        Runtime.getRuntime().halt(1);
+      }
+    };
     timer.schedule(watchdog, (long) (orders.getDouble("timeout", 0) * 1000));
   }
 
-  /** Outside a test, it is a class's set-up or tear-down that failed, or a test that never starts. */
+  /**
+   * Outside a test, it is a class's set-up or tear-down that failed, or a test that never starts.
+   */
   private void conclude(String name, String outcome, Throwable cause) {
     boolean isOutside = !turn.isHeldByCurrentThread();
     if (isOutside) {
@@ -272,7 +289,12 @@ public final class Recorder implements Hooks.Listener, ClassFileTransformer {
     if (failure != null) {
       failure.printStackTrace(new PrintWriter(output));
     }
-    JsonObject record = new JsonObject().add("end", test).add("origin", origin).add("verdict", verdict).add("output", output.toString()).add("last", isLast);
+    JsonObject record = new JsonObject()
+                            .add("end", test)
+                            .add("origin", origin)
+                            .add("verdict", verdict)
+                            .add("output", output.toString())
+                            .add("last", isLast);
     coverage.take(record, stack);
     log(record);
     test = null;
@@ -297,7 +319,8 @@ public final class Recorder implements Hooks.Listener, ClassFileTransformer {
       return;
     }
     for (Map.Entry<Thread, StackTraceElement[]> thread : Thread.getAllStackTraces().entrySet()) {
-      if (Arrays.stream(thread.getValue()).anyMatch(frame -> frame.getMethodName().equals("exit"))) {
+      if (Arrays.stream(thread.getValue())
+              .anyMatch(frame -> frame.getMethodName().equals("exit"))) {
         cutShort(thread.getKey(), "The test called System.exit");
       }
     }

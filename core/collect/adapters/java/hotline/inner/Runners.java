@@ -21,10 +21,12 @@ final class Runners implements Opcodes {
 
   /** Null for a class that is not a runner's. */
   static byte[] hook(String name, byte[] bytes) {
-    if (name.equals("org/junit/runner/notification/RunNotifier") || name.equals("org/junit/platform/launcher/core/ExecutionListenerAdapter")) {
+    if (name.equals("org/junit/runner/notification/RunNotifier")
+        || name.equals("org/junit/platform/launcher/core/ExecutionListenerAdapter")) {
       return rewrite(bytes, Runners::reportEvent);
     }
-    boolean listsClasses = name.startsWith("org/apache/maven/surefire/") && name.endsWith("/TestsToRun");
+    boolean listsClasses =
+        name.startsWith("org/apache/maven/surefire/") && name.endsWith("/TestsToRun");
     return listsClasses ? rewrite(bytes, Runners::chooseClasses) : null;
   }
 
@@ -33,19 +35,24 @@ final class Runners implements Opcodes {
     return rewrite(bytes, Runners::skip);
   }
 
-  private static void reportEvent(MethodVisitor code, String method, Type[] parameters, boolean isTest) {
-    if (method.matches("fireTest(Started|Finished|Failure|AssumptionFailed|Ignored)|execution(Started|Finished|Skipped)")) {
+  private static void reportEvent(
+      MethodVisitor code, String method, Type[] parameters, boolean isTest) {
+    if (method.matches(
+            "fireTest(Started|Finished|Failure|AssumptionFailed|Ignored)|execution(Started|Finished|Skipped)")) {
       code.visitLdcInsn(method);
       code.visitVarInsn(ALOAD, 1);
       code.visitVarInsn(ALOAD, parameters.length);
-      code.visitMethodInsn(INVOKESTATIC, HOOKS, "event", "(Ljava/lang/String;Ljava/lang/Object;Ljava/lang/Object;)V", false);
+      code.visitMethodInsn(INVOKESTATIC, HOOKS, "event",
+          "(Ljava/lang/String;Ljava/lang/Object;Ljava/lang/Object;)V", false);
     }
   }
 
-  private static void chooseClasses(MethodVisitor code, String method, Type[] parameters, boolean isTest) {
+  private static void chooseClasses(
+      MethodVisitor code, String method, Type[] parameters, boolean isTest) {
     if (method.equals("<init>") && parameters.length == 1) {
       code.visitVarInsn(ALOAD, 1);
-      code.visitMethodInsn(INVOKESTATIC, HOOKS, "chooseClasses", "(Ljava/util/Collection;)Ljava/util/Collection;", false);
+      code.visitMethodInsn(INVOKESTATIC, HOOKS, "chooseClasses",
+          "(Ljava/util/Collection;)Ljava/util/Collection;", false);
       code.visitTypeInsn(CHECKCAST, parameters[0].getInternalName());
       code.visitVarInsn(ASTORE, 1);
     }
@@ -67,40 +74,42 @@ final class Runners implements Opcodes {
     ClassReader reader = new ClassReader(bytes);
     ClassWriter writer = new ClassWriter(0);
     boolean hasFrames = reader.readShort(6) >= V1_6;
-    reader.accept(
-        new ClassVisitor(ASM9, writer) {
+    reader.accept(new ClassVisitor(ASM9, writer) {
+      @Override
+      public MethodVisitor visitMethod(
+          int access, String name, String descriptor, String signature, String[] exceptions) {
+        return new MethodVisitor(
+            ASM9, super.visitMethod(access, name, descriptor, signature, exceptions)) {
+          private boolean isTest = name.startsWith("test");
+
           @Override
-          public MethodVisitor visitMethod(int access, String name, String descriptor, String signature, String[] exceptions) {
-            return new MethodVisitor(ASM9, super.visitMethod(access, name, descriptor, signature, exceptions)) {
-              private boolean isTest = name.startsWith("test");
-
-              @Override
-              public AnnotationVisitor visitAnnotation(String type, boolean visible) {
-                isTest |= type.endsWith("Test;");
-                return super.visitAnnotation(type, visible);
-              }
-
-              @Override
-              public void visitCode() {
-                super.visitCode();
-                prologue.write(this, name, Type.getArgumentTypes(descriptor), isTest && descriptor.endsWith(")V"));
-              }
-
-              @Override
-              public void visitFrame(int type, int localCount, Object[] locals, int stackCount, Object[] stack) {
-                if (hasFrames) {
-                  super.visitFrame(type, localCount, locals, stackCount, stack);
-                }
-              }
-
-              @Override
-              public void visitMaxs(int stack, int locals) {
-                super.visitMaxs(Math.max(stack, 3), locals);
-              }
-            };
+          public AnnotationVisitor visitAnnotation(String type, boolean visible) {
+            isTest |= type.endsWith("Test;");
+            return super.visitAnnotation(type, visible);
           }
-        },
-        0);
+
+          @Override
+          public void visitCode() {
+            super.visitCode();
+            prologue.write(
+                this, name, Type.getArgumentTypes(descriptor), isTest && descriptor.endsWith(")V"));
+          }
+
+          @Override
+          public void visitFrame(
+              int type, int localCount, Object[] locals, int stackCount, Object[] stack) {
+            if (hasFrames) {
+              super.visitFrame(type, localCount, locals, stackCount, stack);
+            }
+          }
+
+          @Override
+          public void visitMaxs(int stack, int locals) {
+            super.visitMaxs(Math.max(stack, 3), locals);
+          }
+        };
+      }
+    }, 0);
     return writer.toByteArray();
   }
 }
