@@ -116,7 +116,7 @@ build/tidy/%: %.c .clang-tidy $(filter %.h,$(C_FILES)) | build/packages/BUILD bu
 	@touch $@
 
 lint: $(TIDY_STAMPS) build/venv/ready
-	clang-format --dry-run --Werror $(C_FILES) $(JAVA_FILES)
+	@clang-format --dry-run --Werror $(C_FILES) $(JAVA_FILES)
 	shellcheck $$(grep -rlE '^#!/(usr/)?bin/(env )?(ba)?sh' .ci scripts samples)
 	$(PYTHON) -m ruff check --quiet
 	$(PYTHON) -m ruff format --quiet --check

@@ -73,8 +73,8 @@ static void draw_minimap(struct app *app, const struct source_pane *pane, struct
         if (analysis_evidence(app->analysis)->ef[lines[i]] == 0)
             continue;
         struct place place = analysis_place(app->analysis, lines[i]);
-        uint64_t row =
-            MIN((place.line - UINT64_C(1)) * (uint64_t)area.height / MAX(span, 1), (uint64_t)area.height);
+        uint64_t row = MIN((place.line - UINT64_C(1)) * (uint64_t)area.height / MAX(span, 1),
+                           (uint64_t)area.height);
         if (place.state == PLACE_EXACT)
             hottest[row] = MIN(hottest[row], ranking->positions[lines[i]]);
     }

@@ -16,7 +16,9 @@ sqlite3 *sql_open(const char *path, int flags) {
 static bool bind_values(sqlite3_stmt *statement, const char *types, va_list values) {
     int status = SQLITE_OK;
     for (int place = 1; *types && status == SQLITE_OK; types++, place++) {
-        if (*types == 'u') { uint32_t number = va_arg(values, uint32_t); status = sqlite3_bind_int64(statement, place, number);
+        if (*types == 'u') {
+            uint32_t number = va_arg(values, uint32_t);
+            status = sqlite3_bind_int64(statement, place, number);
         } else if (*types == 'l') {
             status = sqlite3_bind_int64(statement, place, va_arg(values, int64_t));
         } else if (*types == 't') {

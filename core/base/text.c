@@ -146,5 +146,7 @@ bool text_is_one_of(const char *word, const char *words) {
 }
 
 void text_replace(char **field, const char *text) {
-    char *copy = g_strdup(text); g_free(*field); *field = copy;
+    char *copy = g_strdup(text);
+    g_free(*field);
+    *field = copy;
 }

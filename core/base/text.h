@@ -49,7 +49,8 @@ static inline const char *text_skip_space(const char *text) {
 }
 
 // What follows `prefix` in either case, or NULL when the text starts otherwise.
-__attribute__((nonnull)) static inline const char *text_after(const char *text, const char *prefix) {
+__attribute__((nonnull)) static inline const char *text_after(const char *text,
+                                                              const char *prefix) {
     for (; *prefix; text++, prefix++)
         if (*text != *prefix && !(g_ascii_isalpha(*text) && (*text ^ *prefix) == 'a' - 'A'))
             return NULL;

@@ -73,8 +73,7 @@ char *build_folder_own(const struct session *session, char *const *command, GErr
         !file_put(stamp, "", 0, 0666, error))
         return NULL;
     progress_begin(session->progress, "Building", 0);
-    cJSON_ReplaceItemInObject(now, "configured",
-                              cJSON_CreateNumber((double)file_modified(stamp)));
+    cJSON_ReplaceItemInObject(now, "configured", cJSON_CreateNumber((double)file_modified(stamp)));
     approved_write(session->root, "build", now);
     return g_steal_pointer(&folder);
 }

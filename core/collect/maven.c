@@ -74,12 +74,14 @@ static bool run(struct session *session, GError **error) {
     g_auto(GStrv) command = g_strdupv(session->recipe->command);
     g_auto(GStrv) environment = g_strdupv(session->environment);
     // Probes make stack frames larger, so the stack gets twice its usual size.
-g_autofree char *agent = g_strdup_printf("-Xss2m \"-javaagent:%s/agent.jar=%s/lib\"", session->build, session->build);
+    g_autofree char *agent = g_strdup_printf("-Xss2m \"-javaagent:%s/agent.jar=%s/lib\"",
+                                             session->build, session->build);
     words_extend(&command, WORDS("--batch-mode", "--quiet", "-Dmaven.test.failure.ignore=true",
                                  "-Dsurefire.skipAfterFailureCount=0", "-Djacoco.skip=true",
                                  "-DdisableXmlReport=true"));
     environment_prepend(&environment, "JAVA_TOOL_OPTIONS", agent, " ");
-    // Maven's own JVM is short-lived, and starts much sooner without the optimising compiler. Its stack frames are then larger.
+    // Maven's own JVM is short-lived, and starts much sooner without the optimising compiler. Its
+    // stack frames are then larger.
     environment_prepend(&environment, "MAVEN_OPTS", "-XX:TieredStopAtLevel=1 -Xss16m", " ");
     return journal_run(session,
                        &(struct adapter){.command = command,

@@ -179,7 +179,8 @@ static bool read_matrix(struct reading *reading, GError **error) {
     struct matrix matrix = {.stream = reading->stream,
                             .spectra_path = spectra->path,
                             .part_count = stream_useful_parts(reading->stream)};
-    g_autofree struct part *parts = g_new0(struct part, matrix.part_count); matrix.parts = parts;
+    g_autofree struct part *parts = g_new0(struct part, matrix.part_count);
+    matrix.parts = parts;
     find_spans(&matrix, &columns);
     parallel_for(matrix.part_count, read_part, &matrix);
     VEC_FREE(&matrix.spans);

@@ -52,7 +52,7 @@ static uint32_t scale_add(struct scale *scale, double score) {
         *slot = (uint32_t)scale->scores.count;
     }
     assert(scale->scores.items);
-scale->scores.items[*slot - 1].count++;
+    scale->scores.items[*slot - 1].count++;
     return *slot - 1;
 }
 

@@ -138,7 +138,7 @@ uint32_t builder_element(Builder *builder, enum layer layer, uint32_t file, uint
         !is_page(&index->pages.items[index->last_page], file, line / PAGE_LINES, detail))
         turn_to_page(index, file, line / PAGE_LINES, detail);
     assert(index->pages.items);
-uint32_t *known = &index->pages.items[index->last_page].elements[line % PAGE_LINES];
+    uint32_t *known = &index->pages.items[index->last_page].elements[line % PAGE_LINES];
     if (*known == 0)
         *known = add_element(
             builder, layer,
@@ -246,7 +246,8 @@ static uint32_t *absorb_elements(Builder *builder, const Spectrum *other, enum l
     bool moved = false;
     for (uint32_t i = 0; i < elements->count; i++) {
         const struct element *element = &elements->items[i];
-assert(element->file < files->count && (element->function == NONE || element->function < functions->count));
+        assert(element->file < files->count &&
+               (element->function == NONE || element->function < functions->count));
         map[i] = builder_element(builder, layer, files->items[element->file], element->line,
                                  element->detail);
         if (element->function != NONE)

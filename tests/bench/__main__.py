@@ -2,7 +2,7 @@
 
 import sys
 
-from tests.bench import loading, measure, screen
+from tests.bench import collecting, loading, measure, screen
 
 PARTS = {
     "matrix": loading.matrix,
@@ -10,6 +10,9 @@ PARTS = {
     "formats": loading.other_formats,
     "sparse": loading.sparse,
     "ui": screen.ui,
+    "c": collecting.c,
+    "python": collecting.python,
+    "java": collecting.java,
 }
 
 print(measure.describe_machine())

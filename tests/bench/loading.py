@@ -145,7 +145,10 @@ def other_formats():
         [RANK, [sys.executable, "-c", peer]], prepared("gcov", write_gcov_json), rounds=3
     )
     show("gcov JSON, 200 x 10,000", ours, "Python's json", theirs)
-    peer = "import coverage\nd = coverage.CoverageData(); d.read()\nfor f in d.measured_files(): d.contexts_by_lineno(f)"
+    peer = (
+        "import coverage\nd = coverage.CoverageData(); d.read()\n"
+        "for f in d.measured_files(): d.contexts_by_lineno(f)"
+    )
     ours, theirs = medians(
         [RANK, [sys.executable, "-c", peer]], prepared("python", write_coverage_py), rounds=3
     )

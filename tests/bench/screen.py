@@ -18,7 +18,21 @@ QUIET_SECONDS = 0.03
 KEYS = {
     "next suspect": ["n"] * 30,
     "change of formula": [
-        f"f{name}\r" for name in "ds ta op ba am gp02 gp03 gp13 gp19 wo ru och".split()
+        f"f{name}\r"
+        for name in [
+            "ds",
+            "ta",
+            "op",
+            "ba",
+            "am",
+            "gp02",
+            "gp03",
+            "gp13",
+            "gp19",
+            "wo",
+            "ru",
+            "och",
+        ]
     ],
     "change of level": ["L"] * 3,
     "mark as checked": ["x"] * 4,

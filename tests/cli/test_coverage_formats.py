@@ -11,7 +11,8 @@ RESULTS = tap(["a_larger", "doubles"], ["b_larger"])
 GZOLTAR = {
     "spectra.csv": "name\norg.x$A#f(int,java.lang.String):3\norg.x$A$In#g():9\norg.x$A#h():3\n",
     "matrix.txt": "1 0 0 +\n0 1 1 -\n0 0 0 +\n",
-    "tests.csv": "name,outcome,runtime,stacktrace\nT#a[1,2],PASS,1,\nT#b,FAIL,2,x, y\nT#c,PASS,3,\n",
+    "tests.csv": "name,outcome,runtime,stacktrace\n"
+    "T#a[1,2],PASS,1,\nT#b,FAIL,2,x, y\nT#c,PASS,3,\n",
 }
 RESAVINGS = {
     "gzip": lambda text: gzip.compress(text.encode()),
@@ -71,7 +72,8 @@ def test_gcov_json_agrees_with_gcov_and_merges_an_included_source(project):
         main = f'#include "../src/max.c"\nint main(void) {{ {call}; }}\n'
         project.write({"src/max.c": MAX_C, f"tests/{name}.c": main})
     project.shell(
-        "mkdir coverage && cd tests && for t in b_larger a_larger doubles; do gcc --coverage -c $t.c"
+        "mkdir coverage && cd tests && for t in b_larger a_larger doubles; do"
+        " gcc --coverage -c $t.c"
         " && gcc --coverage $t.o -o $t && ./$t && gcov -bjt $t.gcda > ../coverage/$t.json; done"
     )
     report = project.write({"coverage/r.tap": RESULTS}).rank()

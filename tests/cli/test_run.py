@@ -37,7 +37,8 @@ def test_lines_are_those_of_gcov(project, compiler):
     for case in CASES.splitlines():
         project.shell(f"rm -f */*.gcda; {case}; {compiler.replace('gcc', 'gcov')} -j */*.gcda")
         for name in ("calc", "main"):
-            for file in json.load(gzip.open(project.path / f"{name}.gcov.json.gz"))["files"]:
+            packed = (project.path / f"{name}.gcov.json.gz").read_bytes()
+            for file in json.loads(gzip.decompress(packed))["files"]:
                 for line in file["lines"]:
                     place = f"{file['file']}:{line['line_number']}"
                     expected[place] = expected.get(place, 0) + (line["count"] > 0)

@@ -23,8 +23,10 @@ CTEST_PROPERTIES = """
       set_tests_properties(up PROPERTIES FIXTURES_SETUP server)
       set_tests_properties(down PROPERTIES FIXTURES_CLEANUP server)
       foreach(n 1 2 3)
-        add_test(NAME user${n} COMMAND sh -c "test -e server && mkdir lock && sleep 0.1 && rmdir lock && ./prog $N 0 ${n}")
-        set_tests_properties(user${n} PROPERTIES FIXTURES_REQUIRED server RESOURCE_LOCK lock ENVIRONMENT N=${n})
+        add_test(NAME user${n} COMMAND sh -c
+          "test -e server && mkdir lock && sleep 0.1 && rmdir lock && ./prog $N 0 ${n}")
+        set_tests_properties(user${n} PROPERTIES
+          FIXTURES_REQUIRED server RESOURCE_LOCK lock ENVIRONMENT N=${n})
       endforeach()
       add_test(NAME inverted COMMAND prog 1 0 0)
       add_test(NAME silent COMMAND prog fine)
@@ -81,8 +83,14 @@ def test_automake(project):
         f"{name}.sh": f"./prog {words}\n"
         for name, words in [("a", "3 2 3"), ("b", "2 3 3"), ("c", "1 0 0")]
     }
-    configure = "AC_INIT(calc, 1)\nAM_INIT_AUTOMAKE(foreign subdir-objects)\nAC_PROG_CC\nAC_CONFIG_FILES(Makefile)\nAC_OUTPUT\n"
-    rules = "check_PROGRAMS = prog\nprog_SOURCES = src/calc.c tests/main.c\nTESTS = a.sh b.sh c.sh\nXFAIL_TESTS = c.sh\nLOG_COMPILER = sh\n"
+    configure = (
+        "AC_INIT(calc, 1)\nAM_INIT_AUTOMAKE(foreign subdir-objects)\n"
+        "AC_PROG_CC\nAC_CONFIG_FILES(Makefile)\nAC_OUTPUT\n"
+    )
+    rules = (
+        "check_PROGRAMS = prog\nprog_SOURCES = src/calc.c tests/main.c\n"
+        "TESTS = a.sh b.sh c.sh\nXFAIL_TESTS = c.sh\nLOG_COMPILER = sh\n"
+    )
     project.write(FILES | scripts | {"configure.ac": configure, "Makefile.am": rules})
     assert "./configure CFLAGS=" in project.refusal("run")
     project.shell("autoreconf -i && ./configure CFLAGS='--coverage -O0 -g'")

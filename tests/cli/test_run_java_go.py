@@ -40,7 +40,9 @@ public class CalcTest {{
     @Test public void second() {{ assertEquals(3, Calc.larger(2, 3)); }}
     @Test public void breaks() {{ Calc.rate(1); }}
     @Test public void hangs() {{ Calc.spin(); }}
-    @Test public void flakes() throws Exception {{ assertFalse(new java.io.File("../once").createNewFile()); }}
+    @Test public void flakes() throws Exception {{
+        assertFalse(new java.io.File("../once").createNewFile());
+    }}
     @Test @{off} public void off() {{}}
 }}
 """

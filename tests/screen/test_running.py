@@ -6,7 +6,10 @@ from tests.native import CALC_C, built, needs, run
 
 
 def test_run_ranks_while_it_collects_and_escape_stops_it(project, open_ui):
-    cases = "./prog 2 3 3\nsleep 0.6; ./prog 3 2 3\nuntil test -e ../go; do sleep 0.05; done; ./prog fine\n"
+    cases = (
+        "./prog 2 3 3\nsleep 0.6; ./prog 3 2 3\n"
+        "until test -e ../go; do sleep 0.05; done; ./prog fine\n"
+    )
     terminal = open_ui(built(project).write({"cases": cases}), "run", "--each", "cases")
     terminal.wait("1 failed  1 passed", "calc.c:7", "Running the tests")
     terminal.press("Escape")

@@ -18,7 +18,7 @@ static void cleaned_text_is_valid_and_has_no_controls(void **state) {
             assert_false(g_unichar_iscntrl(g_utf8_get_char(at)));
     }
     // NOLINTNEXTLINE(misc-misleading-bidirectional)
-g_autofree char *reordering = text_clean("é\xe2\x80\xae");
+    g_autofree char *reordering = text_clean("é\xe2\x80\xae");
     assert_string_equal(reordering, "é\xef\xbf\xbd");
 }
 

@@ -23,7 +23,8 @@ try:
     from hotline_tracing import CHILDREN, ROOT, Arcs, Tracer, merge
 except ModuleNotFoundError as missing:
     sys.exit(
-        f"Hotline needs coverage.py in the tests' environment ({missing}). Install it with:\n  {sys.executable} -m pip install coverage"
+        f"Hotline needs coverage.py in the tests' environment ({missing}). "
+        f"Install it with:\n  {sys.executable} -m pip install coverage"
     )
 
 TIMEOUT_SIGNAL = signal.SIGRTMAX - 3

@@ -48,7 +48,8 @@ class Tracer:
         self.coverage.start()
         if core is not None:
             _environ["COVERAGE_CORE"] = core
-        self.collector: Any = self.coverage._collector
+        collector: Any = self.coverage._collector
+        self.collector = collector
         self.collector.covdata = self
         self.save_at_exit: str | None = None
         os.register_at_fork(after_in_child=self.follow_fork)

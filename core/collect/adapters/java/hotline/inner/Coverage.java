@@ -28,6 +28,7 @@ final class Coverage {
   private final Instrumenter instrumenter = new Instrumenter(Coverage::loadProbes);
   private int visit;
 
+  @SuppressWarnings("PMD.UnusedFormalParameter") // JaCoCo sets the signature
   private static int loadProbes(long id, String name, int count, MethodVisitor code) {
     code.visitLdcInsn(id);
     code.visitMethodInsn(Opcodes.INVOKESTATIC, Runners.HOOKS, "probes", "(J)[Z", false);

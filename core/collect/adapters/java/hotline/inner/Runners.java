@@ -10,6 +10,7 @@ import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.Type;
 
 /** Puts calls to the hooks at the start of methods of JUnit, of Surefire and of the tests. */
+@SuppressWarnings("PMD.UnusedFormalParameter") // every rewrite has one signature
 final class Runners implements Opcodes {
   static final String HOOKS = "hotline/Hooks";
 
