@@ -35,7 +35,7 @@ static char *explain(const struct app *app, const Ranking *ranking, uint32_t lin
 static const char *short_name(const char *name) {
     const char *start = name;
     for (const char *at = name; *at && !strchr("[( ", *at); at++)
-        if (strchr(".:#", *at) && strcspn(at + 1, ".:#[(/") >= 6)
+        if (strchr(".:#", *at) && g_ascii_isalpha(at[1]) && strcspn(at + 1, ".:#[(/") >= 6)
             start = at + 1;
     return start;
 }

@@ -18,6 +18,10 @@ void functions_settle(Analysis *analysis) {
     }
     index_vec *by_file = spectrum_functions_by_file(spectrum);
     for (uint32_t file = 0; file < spectrum_file_count(spectrum); file++) {
+        // Rust's symbols are mangled in a way of their own, so its source names them better.
+        if (analysis->sources[file].covered &&
+            g_str_has_suffix(spectrum_path(spectrum, file), ".rs"))
+            continue;
         spectrum_assign_functions(spectrum, &analysis->order, file, &by_file[file]);
         analysis->sources[file].has_functions =
             by_file[file].count > 0 || !analysis->sources[file].covered;

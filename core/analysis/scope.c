@@ -17,6 +17,7 @@ struct judging {
     GPtrArray *include, *exclude;
     struct names suite_words;
     size_t foreign_root; // the length of the folder that all absolute paths share
+    bool has_source;     // of any file
 };
 
 static bool matches_any(const char *path, const GPtrArray *patterns) {
@@ -129,6 +130,11 @@ static void hide_lines_without_code(Analysis *analysis, uint32_t file) {
     }
 }
 
+// A path stays absolute only if the project does not have the file.
+static bool is_outside_header(const struct judging *judging, const char *path) {
+    return judging->has_source && path[0] == '/' && strstr(path, "/include/");
+}
+
 static void judge_file(size_t index, void *context) {
     const struct judging *judging = context;
     uint32_t file = (uint32_t)index;
@@ -136,7 +142,7 @@ static void judge_file(size_t index, void *context) {
     bool is_included = matches_any(path, judging->include);
     if (matches_any(path, judging->exclude) || (judging->include->len > 0 && !is_included))
         set_scope(judging->analysis, file, SCOPE_EXCLUDED);
-    else if (path_is_system(path))
+    else if (path_is_system(path) || is_outside_header(judging, path))
         set_scope(judging->analysis, file, is_included ? SCOPE_RANKED : SCOPE_SYSTEM);
     else if (is_in_test_folder(path + (path[0] == '/' ? judging->foreign_root : 0)) ||
              is_framework(path, judging->analysis->sources[file].current))
@@ -196,6 +202,8 @@ bool scopes_judge(Analysis *analysis, const struct analysis_options *options, GE
                               .exclude = exclude,
                               .foreign_root = foreign_root_length(spectrum)};
     analysis->scopes = g_new0(uint8_t, spectrum_line_count(spectrum));
+    for (size_t file = 0; file < spectrum_file_count(spectrum); file++)
+        judging.has_source |= analysis->sources[file].current != NULL;
     gather_words(spectrum, &judging.suite_words);
     parallel_for(spectrum_file_count(spectrum), judge_file, &judging);
     names_clear(&judging.suite_words);

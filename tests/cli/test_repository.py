@@ -100,3 +100,18 @@ def test_files_outside_the_project_are_never_shown(project, tmp_path, path):
     )
     report = project.commit().hotline().stdout
     assert ".c:1" in report and "password" not in report
+
+
+def test_headers_of_other_libraries_are_left_out(max_project):
+    lines = {"src/max.c": [2, 6], "/opt/lib/include/check.h": [4]}
+    max_project.write({"coverage/all.info": lcov(MAX_COVERAGE | {"b_larger": lines})})
+    report = max_project.rank()
+    assert report["left_out"]["system"] == 1
+    assert {element["file"] for element in report["elements"]} == {"src/max.c"}
+
+
+def test_rust_functions_are_named_from_the_source(project):
+    project.write({"lib.rs": "fn max() {\n    go();\n}\n"}, age=60).commit()
+    record = "TN:t\nSF:lib.rs\nFN:1,_RNvCs1_2rs3max\nDA:2,1\nend_of_record\n"
+    project.write({"a.info": record, "a.tap": tap([], ["t"])})
+    assert project.rank()["elements"][0]["function"] == "max"
