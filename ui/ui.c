@@ -10,7 +10,6 @@
 
 enum {
     WHEEL_ROWS = 3,
-    GRACE_MILLISECONDS = 30, // a load that ends within this needs no frame of its own
     BUSY_MILLISECONDS = 100,
     IDLE_MILLISECONDS = 1000, // how soon an edit made elsewhere shows
 };
@@ -102,7 +101,6 @@ static void drain_input(struct app *app) {
 }
 
 static bool run_loop(struct app *app, GError **error) {
-    terminal_wait(GRACE_MILLISECONDS);
     while (!app->quitting && !terminal_is_ending()) {
         if (!testing_follow(app, error) || !loading_collect(app, error))
             return false;
