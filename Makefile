@@ -11,7 +11,7 @@ MAKEFLAGS += --jobs=$(shell nproc) --no-builtin-rules --no-print-directory
 # Debian's names. After a colon stands a command that makes the package unnecessary.
 BUILD_PACKAGES := gcc:cc libc6-dev g++:c++ pkg-config:pkg-config npm:npm ca-certificates git:git \
 	libglib2.0-dev libncurses-dev libgit2-dev libcjson-dev zlib1g-dev libsqlite3-dev libxml2-dev \
-	libtree-sitter-dev
+	libtree-sitter-dev libopenblas-dev
 TEST_PACKAGES := libcmocka-dev tmux:tmux python3-venv libgtest-dev catch2 doctest-dev cmake:cmake \
 	meson:meson automake:automake gdb:gdb clang:clang libclang-rt-dev default-jdk-headless:javac \
 	maven:mvn golang-go:go
@@ -26,8 +26,8 @@ WARNINGS := -Wall -Wextra -Wshadow -Wformat=2 -Wno-format-nonliteral -Wstrict-pr
 	-Wno-unused-parameter $(if $(WERROR),-Werror)
 SANITIZERS := -O1 -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
 # Asked of pkg-config only once the packages are there.
-LANGUAGE = -std=c11 -D_GNU_SOURCE -I. -Icore $(LIBRARY_FLAGS)
-LIBRARY_FLAGS = $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(LIBRARIES)))
+LANGUAGE = -std=c11 -D_GNU_SOURCE -fopenmp-simd -fno-math-errno -fno-trapping-math -I. -Icore $(LIBRARY_FLAGS)
+LIBRARY_FLAGS = $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(LIBRARIES) openblas))
 LINK = -pthread -Wl,--as-needed $(shell pkg-config --libs $(LIBRARIES)) -lstdc++ -lm $(LDFLAGS)
 
 CORE := $(wildcard core/*/*.c)
@@ -65,8 +65,9 @@ define flavour
 $(1)/%.o: %.c | build/packages/BUILD
 	@echo "  CC  $$<"
 	@mkdir -p $$(@D)
-	@$$(CC) $$(LANGUAGE) $$(WARNINGS) $$(CPPFLAGS) $$(CFLAGS) $(2) -MMD -c $$< -o $$@
+	@$$(CC) $$(LANGUAGE) $$(WARNINGS) $$(CPPFLAGS) $$(CFLAGS) $$(NUMERIC) $(2) -MMD -c $$< -o $$@
 
+$(1)/core/nn/%.o: NUMERIC := -O3
 $(1)/ui/theme.o: $(wildcard themes/*.json)
 $(1)/core/collect/session.o: build/preload.so
 $(1)/core/collect/pytest.o: $(wildcard $(ADAPTERS)/python/*.py)

@@ -9,7 +9,7 @@
 #define INPUT_OPTIONS "include exclude save with-tests "
 
 // And of those that show the result.
-#define VIEW_OPTIONS "by level top format theme ascii no-mouse "
+#define VIEW_OPTIONS "by augment level top format theme ascii no-mouse "
 
 struct command {
     const char *name; // "" for the one that needs no name

@@ -70,12 +70,22 @@ void *console_follow_to_the_end(job_work *work, void *context, GError **error) {
     return result;
 }
 
-static void *open_analysis(void *options, struct progress *progress, GError **error) {
-    return analysis_open(options, progress, error);
+struct opening {
+    const struct analysis_options *options;
+    const struct method *method;
+};
+
+static void *open_analysis(void *context, struct progress *progress, GError **error) {
+    const struct opening *opening = context;
+    Analysis *analysis = analysis_open(opening->options, progress, error);
+    if (analysis && opening->method)
+        analysis_prepare(analysis, opening->method, progress);
+    return analysis;
 }
 
-Analysis *console_open(const struct analysis_options *options, GError **error) {
-    Analysis *analysis = console_follow(open_analysis, (void *)options, error);
+Analysis *console_open(const struct analysis_options *options, const struct method *method,
+                       GError **error) {
+    Analysis *analysis = console_follow(open_analysis, &(struct opening){options, method}, error);
     if (analysis)
         console_warn(analysis_warnings(analysis));
     return analysis;

@@ -15,5 +15,6 @@ void *console_follow(job_work *work, void *context, GError **error);
 // Likewise, but a signal to end cancels the work, and ends the program once that has tidied up.
 void *console_follow_to_the_end(job_work *work, void *context, GError **error);
 
-// Opens an analysis that way, and prints its warnings.
-Analysis *console_open(const struct analysis_options *options, GError **error);
+// Opens an analysis that way, prepares the method unless that is NULL, and prints the warnings.
+Analysis *console_open(const struct analysis_options *options, const struct method *method,
+                       GError **error);

@@ -21,7 +21,7 @@ static const struct exporter *choose_exporter(const struct options *options, GEr
 static bool run_export(const struct options *options, GError **error) {
     const struct exporter *exporter = choose_exporter(options, error);
     struct analysis_options opening = options_for_analysis(options);
-    g_autoptr(Analysis) analysis = exporter ? console_open(&opening, error) : NULL;
+    g_autoptr(Analysis) analysis = exporter ? console_open(&opening, NULL, error) : NULL;
     if (!analysis || !folder_create(options->out, error))
         return false;
     analysis_name_functions(analysis);

@@ -37,6 +37,8 @@ static const struct option OPTIONS[] = {
     {"fail", 0, TEXT, AT(patterns[CASE_FAIL]), "REGEX", "its line for a failure"},
     {"skip", 0, TEXT, AT(patterns[CASE_SKIP]), "REGEX", "its line for a skipped case"},
     {"by", 0, TEXT, AT(by), "RANKER", "how to score lines; eval takes a list with commas"},
+    {"augment", 0, TEXT, AT(augment), "HOW",
+     "balance the tests: none, gan, resample, undersample or random"},
     {"level", 0, TEXT, AT(level), "LEVEL", "rank by line (the default), function or file"},
     {"top", 0, TEXT, AT(top), "N", "list the first N; 20 by default, and 0 for all"},
     {"format", 0, TEXT, AT(format), "FORMAT", "how to write the report; text by default"},
@@ -45,6 +47,7 @@ static const struct option OPTIONS[] = {
     {"save", 0, FLAG, AT(save), NULL, "keep --include and --exclude for this project"},
     {"with-tests", 0, FLAG, AT(with_tests), NULL, "rank test code too"},
     {"sources", 0, TEXT, AT(sources), "DIR", "a folder with each bug's checkout, by name"},
+    {"failing", 0, TEXT, AT(failing), "N", "measure only the bugs with N or more failing tests"},
     {"to", 0, TEXT, AT(to), "FORMAT", "the format to write"},
     {"out", 0, TEXT, AT(out), "DIR", "the folder to write to"},
     {"theme", 0, TEXT, AT(theme), "NAME", "dark, light, mono, or a theme of your own"},
@@ -137,7 +140,8 @@ bool option_seconds(const char *option, const char *value, double *seconds, GErr
 }
 
 bool options_method(const struct options *options, struct method *method, GError **error) {
-    return method_parse(options->by ? options->by : RANKERS[0].name, method, error);
+    return method_parse(options->by ? options->by : RANKERS[0].name, method, error) &&
+           (!options->augment || (method->augmenter = augmenter_named(options->augment, error)));
 }
 
 bool options_level(const struct options *options, enum level *level, GError **error) {
@@ -148,7 +152,10 @@ bool options_level(const struct options *options, enum level *level, GError **er
 }
 
 struct analysis_options options_for_analysis(const struct options *options) {
+    uint32_t seed = 0;
+    option_number("--seed", options->seed, 0, &seed, NULL);
     return (struct analysis_options){
+        .seed = seed,
         .folder = ".",
         .inputs = options->arguments,
         .revision = options->revision,

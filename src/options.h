@@ -12,7 +12,7 @@ struct options {
     char *folder, *revision, *since, *seed;
     char **include, **exclude;
     gboolean with_tests, save;
-    char *by, *level, *top, *format, *sources;
+    char *by, *augment, *level, *top, *format, *sources, *failing;
     char *jobs, *build, *timeout, *shard, *each, *patterns[CASE_PATTERN_COUNT];
     gboolean failed, anew;
     char *to, *out;

@@ -45,7 +45,7 @@ static bool run_rank(const struct options *options, GError **error) {
     if (!choose(options, &choices, error))
         return false;
     struct analysis_options opening = options_for_analysis(options);
-    g_autoptr(Analysis) analysis = console_open(&opening, error);
+    g_autoptr(Analysis) analysis = console_open(&opening, &choices.method, error);
     if (!analysis)
         return false;
 
@@ -66,6 +66,6 @@ const struct command rank_command = {
     .name = "rank",
     .usage = "[INPUT...] [--by RANKER] [--format text|json|csv|sarif|gdb]",
     .summary = "Print the most suspicious lines.",
-    .options = INPUT_OPTIONS "by level top format",
+    .options = INPUT_OPTIONS "by augment level top format",
     .run = run_rank,
 };

@@ -5,7 +5,8 @@ bool report_next(const struct report *report, struct report_row *row) {
     g_clear_pointer(&row->reasons, g_ptr_array_unref);
     if (entry == report->ranking->entries + report->count)
         return false;
-    struct counts counts = evidence_counts(analysis_evidence(report->analysis), entry->element);
+    struct counts counts =
+        evidence_counts(analysis_augmented(report->analysis, report->method), entry->element);
     *row = (struct report_row){
         .entry = entry,
         .place = analysis_place(report->analysis, entry->element),

@@ -20,10 +20,13 @@ static void write_element(struct json *json, const struct report_row *row) {
 void report_json(const struct report *report, FILE *out) {
     const Analysis *analysis = report->analysis;
     struct json json = {.out = out};
-    g_autofree char *ranker = method_name(report->method);
+    g_autofree char *ranker = method_ranker_name(report->method);
     json_open(&json, NULL, '{');
     json_string(&json, "ranker", ranker);
-    json_string(&json, "augment", "none");
+    json_string(&json, "augment", report->method->augmenter->name);
+    const MadeRows *made = analysis_augmented(report->analysis, report->method)->made;
+    if (made)
+        json_number(&json, "generated", made->count);
     json_string(&json, "level", LEVEL_NAMES[report->ranking->level]);
 
     json_open(&json, "runs", '{');

@@ -17,6 +17,11 @@ static void write_heading(const struct report *report, FILE *out) {
         fprintf(out, ", %zu skipped", skipped);
     fprintf(out, ". %zu %s%s ranked by %s.\n", report->ranking->count,
             LEVEL_NAMES[report->ranking->level], plural(report->ranking->count), method);
+    const Evidence *augmented = analysis_augmented(report->analysis, report->method);
+    if (augmented != analysis_evidence(analysis)) {
+        g_autofree char *done = augmentation_describe(analysis_evidence(analysis), augmented);
+        fprintf(out, "%s\n", done);
+    }
     if (left_out)
         fprintf(out, "Left out: %s.%s\n", left_out,
                 analysis_count_lines(analysis, SCOPE_TEST_CODE)

@@ -3,12 +3,15 @@
 #include "base/files.h"
 #include "base/text.h"
 #include "ui/editor.h"
+#include "ui/entries.h"
 #include "ui/help.h"
-#include "ui/overlay.h"
+#include "ui/methods.h"
 #include "ui/testing.h"
 
 static void search(struct app *app, int direction) {
-    if (VIEWS[app->view]->search(app, app->states[app->view], direction))
+    const struct view *view = VIEWS[app->view];
+    if (view->search ? view->search(app, app->states[app->view], direction)
+                     : search_entries(app, app_ranking(app), direction))
         return;
     app_say(app, "Nothing matches \"%s\".", app->query);
     g_clear_pointer(&app->query, g_free);
@@ -72,16 +75,6 @@ static void go_to_line(struct app *app, const char *text) {
     }
 }
 
-static void use_ranker(struct app *app, size_t choice, void *context) {
-    app->method = method_of(&RANKERS[choice]);
-}
-
-static void pick_ranker(struct app *app) {
-    struct overlay *picker = overlay_picker(app, "Rank by", use_ranker, NULL);
-    for (const struct ranker *ranker = RANKERS; ranker->name; ranker++)
-        picker_add(picker, ranker->name, ranker->summary, ranker == app->method.ranker);
-}
-
 static void toggle_test_code(struct app *app) {
     bool was_at_top = app_is_at_top(app);
     size_t before = analysis_count_lines(app->analysis, SCOPE_RANKED);
@@ -113,6 +106,14 @@ static void show_view(struct app *app, long key) {
         }
 }
 
+static void cancel(struct app *app) {
+    if (!app->query) {
+        testing_cancel(app);
+        methods_cancel(app);
+    }
+    g_clear_pointer(&app->query, g_free);
+}
+
 void actions_handle(struct app *app, const struct event *event) {
     switch (event->action) {
     case ACTION_VIEW:
@@ -132,7 +133,13 @@ void actions_handle(struct app *app, const struct event *event) {
         overlay_prompt(app, ":", go_to_line);
         break;
     case ACTION_RANKER:
-        pick_ranker(app);
+        methods_pick_ranker(app);
+        break;
+    case ACTION_GAN:
+        methods_toggle_gan(app);
+        break;
+    case ACTION_AUGMENTER:
+        methods_pick_augmenter(app);
         break;
     case ACTION_LEVEL:
         app->level = (app->level + 1) % LEVEL_COUNT;
@@ -162,9 +169,7 @@ void actions_handle(struct app *app, const struct event *event) {
         draw_repaint_all();
         break;
     case ACTION_CANCEL:
-        if (!app->query)
-            testing_cancel(app);
-        g_clear_pointer(&app->query, g_free);
+        cancel(app);
         break;
     case ACTION_BACK:
         app->quitting = app->view == 0;

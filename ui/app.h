@@ -13,19 +13,21 @@ struct app;
 struct view {
     const char *name;
     char key;
+    bool is_minor;     // in the key bar only while it is on show
     size_t state_size; // starts zeroed, and again for each new analysis
     void (*draw)(struct app *app, void *state, struct rect area);
     // False leaves the event to the actions that all views share.
     bool (*handle)(struct app *app, void *state, const struct event *event);
-    // Moves to the next match in that direction. False when there is none.
+    // Moves to the next match in that direction. False when there is none. NULL searches the
+    // ranking.
     bool (*search)(struct app *app, void *state, int direction);
     void (*clear)(void *state); // may be NULL
 };
 
-extern const struct view source_view, compare_view, tests_view;
+extern const struct view source_view, compare_view, tests_view, gan_view;
 
 enum {
-    VIEW_COUNT = 3
+    VIEW_COUNT = 4
 };
 extern const struct view *const VIEWS[VIEW_COUNT];
 
@@ -45,6 +47,8 @@ struct app {
 
     struct method method;
     enum level level;
+    bool owes_summary;  // of what augmentation changed, once that is known
+    bool has_had_input; // until then, the selection follows the top of the ranking
 
     // The suspect is where the user is in the ranking. The cursor starts there, and may wander off
     // through the source.

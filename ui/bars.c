@@ -33,12 +33,17 @@ static void draw_name(struct pen *pen, const char *name) {
 
 static void draw_standing(struct app *app, struct pen *pen) {
     const Analysis *analysis = app->analysis;
-    g_autofree char *method = method_name(&app->method);
+    g_autofree char *method = method_ranker_name(&app->method);
     pen_printf(pen, ROLE_FAILED, "%zu failed", analysis_count_runs(analysis, VERDICT_FAILED));
     if (analysis_focus(analysis) != NONE)
         pen_write(pen, ROLE_WARNING, " (focus)");
     pen_printf(pen, ROLE_PASSED, "  %zu passed", analysis_count_runs(analysis, VERDICT_PASSED));
     pen_printf(pen, ROLE_STRONG, "   %s", method);
+    const struct augmenter *augmenter = app->method.augmenter;
+    pen_printf(pen, augmenter == NO_AUGMENTER ? ROLE_TEXT : ROLE_CHANGED, "  %s",
+               augmenter == NO_AUGMENTER    ? "GAN off"
+               : augmenter == GAN_AUGMENTER ? "GAN on"
+                                            : augmenter->name);
     size_t test_lines = analysis_count_lines(analysis, SCOPE_TEST_CODE);
     g_autofree char *left_out =
         g_strdup_printf("   %zu test line%s left out", test_lines, plural(test_lines));
@@ -87,15 +92,19 @@ void bars_draw_keys(struct app *app, struct rect row) {
         pen_write(&pen, ROLE_TEXT, "   n next match   N previous   Esc ends the search");
         return;
     }
-    g_autofree char *testing = testing_describe(app);
-    if (testing) {
-        pen_printf(&pen, ROLE_WARNING, " %s", testing);
+    const struct progress *progress = analysis_progress(app->analysis, NULL);
+    g_autofree char *work =
+        app->testing || !progress ? testing_describe(app) : progress_describe(progress);
+    if (work) {
+        pen_printf(&pen, ROLE_WARNING, " %s", work);
         pen_write(&pen, ROLE_TEXT, "   Esc stops");
         return;
     }
     for (size_t i = 0; i < VIEW_COUNT; i++)
-        draw_button(app, &pen, (char[]){VIEWS[i]->key, '\0'}, VIEWS[i]->name,
-                    (struct event){.action = ACTION_VIEW, .value = VIEWS[i]->key}, i == app->view);
+        if (!VIEWS[i]->is_minor || i == app->view)
+            draw_button(app, &pen, (char[]){VIEWS[i]->key, '\0'}, VIEWS[i]->name,
+                        (struct event){.action = ACTION_VIEW, .value = VIEWS[i]->key},
+                        i == app->view);
     pen_skip(&pen, 2);
     draw_hints(app, &pen);
 }

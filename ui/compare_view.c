@@ -1,8 +1,7 @@
 // Rankers side by side. Each column is compared with the first.
 #include "base/text.h"
 #include "ui/entries.h"
-#include "ui/overlay.h"
-
+#include "ui/methods.h"
 #include "ui/why_pane.h"
 
 enum {
@@ -33,6 +32,8 @@ static void start(const struct app *app, struct state *state) {
     static const char *const usual[] = {"ochiai", "dstar", "tarantula", "op2"};
     if (state->columns.count > 0)
         return;
+    struct method plain = method_augmented(&app->method, NO_AUGMENTER);
+    add_column(state, &plain);
     add_column(state, &app->method);
     struct method method;
     for (size_t i = 0; i < G_N_ELEMENTS(usual); i++)
@@ -45,14 +46,9 @@ static const Ranking *column_ranking(const struct app *app, const struct state *
     return analysis_ranking(app->analysis, &state->columns.items[column], app->level);
 }
 
-static void draw_change(struct pen *pen, const struct entry *entry, const struct entry *before) {
-    if (!entry || !before || entry->rank_best == before->rank_best)
-        return;
-    bool rose = entry->rank_best < before->rank_best;
-    g_autofree char *change = g_strdup_printf("%s%u", glyph(rose ? GLYPH_RISE : GLYPH_FALL),
-                                              rose ? before->rank_best - entry->rank_best
-                                                   : entry->rank_best - before->rank_best);
-    pen_write_right(pen, rose ? ROLE_WARNING : ROLE_CHANGED, change);
+static bool is_ready(const struct app *app, const struct method *method) {
+    struct method in_use = analysis_method_in_use(app->analysis, method);
+    return method_equal(&in_use, method);
 }
 
 static void draw_heading(const struct app *app, const struct state *state, size_t column,
@@ -64,6 +60,13 @@ static void draw_heading(const struct app *app, const struct state *state, size_
     struct pen pen = pen_at(area, 0, ROLE_TEXT);
     pen_printf(&pen, column == state->active ? ROLE_ACCENT : ROLE_STRONG, " %s", name);
     pen = pen_at(area, 1, ROLE_TEXT);
+    if (!is_ready(app, &state->columns.items[column])) {
+        const struct progress *progress =
+            analysis_progress(app->analysis, &state->columns.items[column]);
+        g_autofree char *status = progress ? progress_describe(progress) : g_strdup("stopped");
+        pen_printf(&pen, ROLE_WARNING, " %s", status);
+        return;
+    }
     if (column == 0)
         pen_write(&pen, ROLE_DIM, " the baseline");
     else
@@ -129,7 +132,8 @@ static void draw(struct app *app, void *data, struct rect area) {
         draw_divider(cut_left(&area, 1));
         app_add_zone(app, rect, ACTION_NONE, (int)column + 1, 0);
         draw_heading(app, state, column, cut_top(&rect, 3));
-        draw_rows(app, state, column, rect);
+        if (is_ready(app, &state->columns.items[column]))
+            draw_rows(app, state, column, rect);
         if (shown == 1 && column + 1 < state->columns.count) {
             struct pen more = pen_at(cut_right(&whole, 3), 0, ROLE_TEXT);
             pen_printf(&more, ROLE_ACCENT, "+%zu", state->columns.count - column - 1);
@@ -137,22 +141,51 @@ static void draw(struct app *app, void *data, struct rect area) {
     }
 }
 
-static void toggle_column(struct app *app, size_t choice, void *data) {
-    struct state *state = data;
-    struct method method = method_of(&RANKERS[choice]);
+// A new column goes after the active one.
+static void toggle_column(struct app *app, struct state *state, struct method method) {
     size_t column = find_column(state, &method);
+    struct method *columns = state->columns.items;
     if (column == state->columns.count) {
+        analysis_retry(app->analysis);
         add_column(state, &method);
+        columns = state->columns.items;
+        column = state->active + 1;
+        memmove(columns + column + 1, columns + column,
+                (state->columns.count - 1 - column) * sizeof method);
+        columns[column] = method;
     } else if (state->columns.count > 1) {
         state->columns.count--;
-        memmove(state->columns.items + column, state->columns.items + column + 1,
+        memmove(columns + column, columns + column + 1,
                 (state->columns.count - column) * sizeof method);
+        column -= column > 0;
     }
-    state->active = MIN(column, state->columns.count - 1);
+    state->active = column;
+}
+
+static void toggle_ranker(struct app *app, size_t choice, void *state) {
+    toggle_column(app, state, method_of(&RANKERS[choice]));
+}
+
+static struct method active_with(const struct state *state, const struct augmenter *augmenter) {
+    return method_augmented(&state->columns.items[state->active], augmenter);
+}
+
+static void toggle_augmenter(struct app *app, size_t choice, void *state) {
+    toggle_column(app, state, active_with(state, &AUGMENTERS[choice]));
+}
+
+static void pick_augmenter(struct app *app, struct state *state) {
+    struct overlay *picker =
+        overlay_picker(app, "Add or remove this ranker with", toggle_augmenter, state);
+    for (const struct augmenter *augmenter = AUGMENTERS; augmenter->name; augmenter++) {
+        struct method method = active_with(state, augmenter);
+        picker_add(picker, augmenter->name, augmenter->summary,
+                   find_column(state, &method) < state->columns.count);
+    }
 }
 
 static void pick_column(struct app *app, struct state *state) {
-    struct overlay *picker = overlay_picker(app, "Add or remove a column", toggle_column, state);
+    struct overlay *picker = overlay_picker(app, "Add or remove a column", toggle_ranker, state);
     for (const struct ranker *ranker = RANKERS; ranker->name; ranker++) {
         struct method method = method_of(ranker);
         picker_add(picker, ranker->name, ranker->summary,
@@ -179,11 +212,17 @@ static bool handle(struct app *app, void *data, const struct event *event) {
             step_around(state->active, event->action == ACTION_LEFT ? -1 : 1, state->columns.count);
         return true;
     case ACTION_OPEN:
-        app->method = state->columns.items[state->active];
+        methods_use(app, state->columns.items[state->active]);
         app->view = 0;
         return true;
     case ACTION_RANKER:
         pick_column(app, state);
+        return true;
+    case ACTION_GAN:
+        toggle_column(app, state, active_with(state, GAN_AUGMENTER));
+        return true;
+    case ACTION_AUGMENTER:
+        pick_augmenter(app, state);
         return true;
     default:
         return false;

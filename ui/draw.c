@@ -292,3 +292,10 @@ void draw_paragraph(struct rect *rect, enum role role, const char *text) {
         pen_write(&pen, role, rows->pdata[i]);
     }
 }
+
+void draw_notice(struct rect area, const char *text) {
+    cut_top(&area, 1);
+    cut_left(&area, 1);
+    cut_right(&area, 1);
+    draw_paragraph(&area, ROLE_DIM, text);
+}

@@ -89,3 +89,6 @@ GPtrArray *wrap_text(const char *text, int width);
 
 // Draws wrapped text from the top of the rectangle, and cuts off the rows that it used.
 void draw_paragraph(struct rect *rect, enum role role, const char *text);
+
+// Dim text, with a margin, in place of what a pane cannot show.
+void draw_notice(struct rect area, const char *text);

@@ -68,6 +68,18 @@ void draw_rank(struct pen *pen, const struct entry *entry, int width) {
     pen_printf(pen, ROLE_DIM, "%-*s ", width, text);
 }
 
+void draw_change(struct pen *pen, const struct entry *entry, const struct entry *before) {
+    if (!entry || !before || entry->rank_best == before->rank_best)
+        return;
+    bool rose = entry->rank_best < before->rank_best;
+    g_autofree char *change = g_strdup_printf("%s%u", glyph(rose ? GLYPH_RISE : GLYPH_FALL),
+                                              rose ? before->rank_best - entry->rank_best
+                                                   : entry->rank_best - before->rank_best);
+    if (pen_room(pen) == 1)
+        *g_utf8_next_char(change) = '\0';
+    pen_write_right(pen, rose ? ROLE_WARNING : ROLE_CHANGED, change);
+}
+
 static bool has_match(const struct app *app, const char *text) {
     return text && app_find_match(app, text, strlen(text));
 }

@@ -25,6 +25,9 @@ int rank_width(const Ranking *ranking, size_t first, int rows);
 // Writes the rank in so many columns; a range that does not fit becomes "12=".
 void draw_rank(struct pen *pen, const struct entry *entry, int width);
 
+// At the right end, an arrow and how far the entry has moved, if it has. Either may be NULL.
+void draw_change(struct pen *pen, const struct entry *entry, const struct entry *before);
+
 // Selects the next entry whose path, function or code matches the query.
 bool search_entries(struct app *app, const Ranking *ranking, int direction);
 

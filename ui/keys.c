@@ -9,13 +9,17 @@ enum {
 const struct binding BINDINGS[] = {
     {"Enter", ACTION_OPEN, "show the line in the source, by this ranker", "compare", "open"},
     {"f", ACTION_RANKER, "add or remove a column", "compare", "columns"},
+    {"a", ACTION_GAN, "add or remove this ranker with the GAN", "compare", "GAN"},
+    {"A", ACTION_AUGMENTER, "likewise, with another augmenter", "compare", NULL},
     {"Enter F", ACTION_FOCUS, "rank by this failure alone, or by all again", "tests", "focus"},
     {"x", ACTION_EXCLUDE, "exclude the test, or count it again", "tests", "exclude"},
 
     {"n", ACTION_NEXT, "next suspect, or match during a search", NULL, "next"},
     {"N", ACTION_PREVIOUS, "previous suspect or match", NULL, NULL},
     {"H", ACTION_HOTTEST, "the hottest line", NULL, NULL},
-    {"f", ACTION_RANKER, "pick the formula", NULL, "formula"},
+    {"f", ACTION_RANKER, "pick the formula, or another ranker", NULL, "formula"},
+    {"a", ACTION_GAN, "GAN augmentation on or off", NULL, "GAN"},
+    {"A", ACTION_AUGMENTER, "pick an augmenter", NULL, NULL},
     {"L", ACTION_LEVEL, "rank lines, functions or files", NULL, NULL},
     {"t", ACTION_TEST_CODE, "rank test code too, or not", NULL, NULL},
     {"x", ACTION_CHECK, "mark as checked; n then skips it", NULL, NULL},

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "ui/entries.h"
+#include "ui/methods.h"
 
 #include <stdio.h>
 
@@ -45,6 +46,16 @@ static void draw_heat(const struct app *app, struct pen *pen, const struct gutte
                gutter->passing_width, evidence->ep[line]);
 }
 
+// One column: a tick, or which way augmentation has moved the line.
+static void draw_mark(const struct app *app, struct pen pen, uint32_t line) {
+    const struct entry *entry = ranking_entry_of(line_ranking(app), line);
+    const Ranking *baseline = methods_baseline(app, LEVEL_LINE);
+    if (line != NONE && analysis_is_checked(app->analysis, NULL, line))
+        pen_write(&pen, ROLE_PASSED, glyph(GLYPH_CHECK));
+    else if (baseline && entry_heat(app, baseline, entry) != COLD)
+        draw_change(&pen, entry, ranking_entry_of(baseline, line));
+}
+
 static void draw_line(struct app *app, const struct source_pane *pane, struct pen *pen,
                       const struct gutter *gutter, uint32_t number) {
     uint32_t line = analysis_line_at(app->analysis, app->file, number);
@@ -53,9 +64,7 @@ static void draw_line(struct app *app, const struct source_pane *pane, struct pe
     pen_write(pen, ROLE_CHANGED,
               analysis_committed_line(app->analysis, app->file, number) == 0 ? "+" : " ");
     draw_heat(app, pen, gutter, line);
-    pen_write(pen, ROLE_PASSED,
-              line != NONE && analysis_is_checked(app->analysis, NULL, line) ? glyph(GLYPH_CHECK)
-                                                                             : " ");
+    draw_mark(app, pen_take(pen, 1), line);
     pen_skip(pen, 1);
     draw_code_line(app, pen, app->file, number, pane->hidden_columns);
 }
@@ -117,22 +126,15 @@ static void draw_title(const struct app *app, struct rect row, bool has_keys) {
                    strchr(function, '(') ? "" : "()");
 }
 
-static void draw_missing(struct rect area) {
-    cut_top(&area, 1);
-    cut_left(&area, 1);
-    cut_right(&area, 1);
-    draw_paragraph(&area, ROLE_DIM,
-                   "No source for this file.\n\nStart Hotline in the project's folder, or name "
-                   "that with -C, to see the heatmap.");
-}
-
 void source_pane_draw(struct app *app, struct source_pane *pane, struct rect area, bool has_keys) {
     if (app->file == NONE)
         return;
     draw_title(app, cut_top(&area, 1), has_keys);
     const Document *document = analysis_source(app->analysis, app->file);
     if (!document) {
-        draw_missing(area);
+        draw_notice(area,
+                    "No source for this file.\n\nStart Hotline in the project's folder, or name "
+                    "that with -C, to see the heatmap.");
         return;
     }
     pane->page = area.height;

@@ -1,6 +1,7 @@
 // The ranked list beside the source.
 #include "base/text.h"
 #include "ui/entries.h"
+#include "ui/methods.h"
 #include "ui/source_pane.h"
 #include "ui/why_pane.h"
 
@@ -28,6 +29,8 @@ static void draw_entry(struct app *app, struct pen *pen, const Ranking *ranking,
     enum place_state place = analysis_place(app->analysis, entry->element).state;
     if (place == PLACE_EDITED || place == PLACE_STALE)
         pen_write_right(pen, ROLE_WARNING, "?");
+    const Ranking *before = heat == COLD ? NULL : methods_baseline(app, ranking->level);
+    draw_change(pen, entry, before ? ranking_entry_of(before, entry->element) : NULL);
     g_autofree char *label = entry_label(app, ranking, entry);
     pen_write_tail(pen, checked || heat == COLD ? ROLE_DIM : ROLE_TEXT, label);
     const char *function =

@@ -3,7 +3,7 @@
 #include "ui/actions.h"
 #include "ui/bars.h"
 #include "ui/loading.h"
-#include "ui/overlay.h"
+#include "ui/methods.h"
 #include "ui/testing.h"
 
 #include <unistd.h>
@@ -14,7 +14,7 @@ enum {
     IDLE_MILLISECONDS = 1000, // how soon an edit made elsewhere shows
 };
 
-const struct view *const VIEWS[VIEW_COUNT] = {&source_view, &compare_view, &tests_view};
+const struct view *const VIEWS[VIEW_COUNT] = {&source_view, &compare_view, &tests_view, &gan_view};
 
 // Keeps the cursor on its line when the file changes on disk.
 static void follow_edits(struct app *app) {
@@ -81,6 +81,7 @@ static struct event event_of_key(const struct app *app, const struct keystroke *
 static void handle_input(struct app *app, const struct keystroke *key) {
     struct event event = key->kind == INPUT_KEY ? event_of_key(app, key) : event_of_mouse(app, key);
     g_clear_pointer(&app->message, g_free);
+    app->has_had_input = true;
     if (!app->analysis)
         app->quitting = event.action == ACTION_BACK || event.action == ACTION_QUIT ||
                         event.action == ACTION_CANCEL;
@@ -105,8 +106,11 @@ static bool run_loop(struct app *app, GError **error) {
         if (!testing_follow(app, error) || !loading_collect(app, error))
             return false;
         details_collect(app->details);
+        methods_follow(app);
         draw_frame(app);
-        terminal_wait(app->loading || app->testing ? BUSY_MILLISECONDS : IDLE_MILLISECONDS);
+        bool is_busy = app->loading || app->testing ||
+                       (app->analysis && analysis_progress(app->analysis, NULL));
+        terminal_wait(is_busy ? BUSY_MILLISECONDS : IDLE_MILLISECONDS);
         drain_input(app);
     }
     return true;

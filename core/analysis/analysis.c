@@ -74,6 +74,7 @@ Analysis *analysis_open(const struct analysis_options *options, struct progress 
     g_autoptr(Analysis) analysis = g_new0(Analysis, 1);
     analysis->warnings = strings_new();
     analysis->focus = NONE;
+    analysis->wake = -1;
 
     // libgit2 starts while the coverage is read.
     g_autofree char *root = options->folder ? find_root(options) : NULL;
@@ -105,6 +106,7 @@ Analysis *analysis_open(const struct analysis_options *options, struct progress 
     marks_load(analysis);
     analysis->excluded = bitset_new(analysis->spectrum->runs.count);
     analysis->evidence = evidence_new(analysis->spectrum, NULL, NULL);
+    analysis->evidence->seed = options->seed;
     warn_of_verdicts(analysis);
     return g_steal_pointer(&analysis);
 }

@@ -18,6 +18,7 @@ struct analysis_options {
     char *const *exclude;
     bool with_test_code;
     bool save_paths; // remember `include` and `exclude`
+    uint32_t seed;
 };
 
 // Fails with ERROR_NO_COVERAGE when the inputs hold no per-test coverage, or there are none.
@@ -68,8 +69,32 @@ void analysis_rank_test_code(Analysis *analysis, bool ranked);
 // Borrowed until the runs or lines that count change. Empty when no failing run counts.
 const Ranking *analysis_ranking(Analysis *analysis, const struct method *method, enum level level);
 
+// The evidence that the ranking rests on, with any rows that the augmenter made or dropped.
+const Evidence *analysis_augmented(Analysis *analysis, const struct method *method);
+
 // Why the entry stands where it does, in plain sentences.
 GPtrArray *analysis_reasons(Analysis *analysis, const Ranking *ranking, const struct entry *entry);
+
+// Slow methods
+
+// Asking for a ranking waits for it. This does the waiting beforehand, with progress.
+void analysis_prepare(Analysis *analysis, const struct method *method, struct progress *progress);
+
+// From now on a simpler method stands in while a job works, which then writes to the eventfd.
+void analysis_work_in_background(Analysis *analysis, int wake);
+
+// The method, or the one that stands in for it.
+struct method analysis_method_in_use(Analysis *analysis, const struct method *method);
+
+// That of the method's job, or of any job with NULL. NULL when there is none.
+const struct progress *analysis_progress(const Analysis *analysis, const struct method *method);
+
+// Takes in finished jobs, and says whether there were any.
+bool analysis_collect(Analysis *analysis);
+
+// Cancelled methods do not start again until a retry.
+void analysis_cancel(Analysis *analysis);
+void analysis_retry(Analysis *analysis);
 
 // Source
 

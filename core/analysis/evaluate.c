@@ -89,7 +89,8 @@ static void measure_bug(size_t index, void *context) {
     struct bug *bug = &evaluation->bugs.items[index];
     g_autofree char *checkout =
         evaluation->sources ? g_build_filename(evaluation->sources, bug->name, NULL) : NULL;
-    struct analysis_options options = {.inputs = (char *[]){bug->folder, NULL}};
+    struct analysis_options options = {.inputs = (char *[]){bug->folder, NULL},
+                                       .seed = evaluation->seed};
     if (checkout && g_file_test(checkout, G_FILE_TEST_IS_DIR))
         options.folder = checkout;
     g_autoptr(Analysis) analysis = analysis_open(&options, NULL, &bug->error);
@@ -105,6 +106,8 @@ static void measure_bug(size_t index, void *context) {
              bug->folder);
         return;
     }
+    if (bug->failed < evaluation->least_failing)
+        return;
     for (size_t method = 0; method < evaluation->method_count; method++)
         bug->outcomes[method] = outcome_of(
             analysis_ranking(analysis, &evaluation->methods[method], evaluation->level), &faults);
@@ -113,6 +116,30 @@ static void measure_bug(size_t index, void *context) {
              "%s: no faulty line is among those ranked, so the bug counts as found last.",
              bug->folder);
     progress_advance(measuring->progress, 1, NULL);
+}
+
+static void bug_clear(struct bug *bug) {
+    g_free(bug->folder);
+    g_free(bug->name);
+    g_free(bug->outcomes);
+    g_ptr_array_unref(bug->warnings);
+    g_clear_error(&bug->error);
+}
+
+// Keeps the bugs that were measured, and the groups that still have any.
+static void drop_passed_over(struct evaluation *evaluation) {
+    g_auto(Names) all_groups = evaluation->groups;
+    evaluation->groups = (Names){0};
+    size_t kept = 0;
+    VEC_EACH(bug, &evaluation->bugs) {
+        if (bug->failed < evaluation->least_failing) {
+            bug_clear(bug);
+            continue;
+        }
+        bug->group = names_add(&evaluation->groups, all_groups.strings.items[bug->group]);
+        evaluation->bugs.items[kept++] = *bug;
+    }
+    evaluation->bugs.count = kept;
 }
 
 bool evaluation_run(struct evaluation *evaluation, char *const *corpora, struct progress *progress,
@@ -126,27 +153,62 @@ bool evaluation_run(struct evaluation *evaluation, char *const *corpora, struct 
     VEC_EACH(bug, &evaluation->bugs)
         if (!error_pass(error, &bug->error))
             return false;
-    return true;
+    drop_passed_over(evaluation);
+    return evaluation->bugs.count > 0 ||
+           fail(error, "no bug has %u failing tests. Ask for fewer.", evaluation->least_failing);
 }
 
 void evaluation_clear(struct evaluation *evaluation) {
-    VEC_EACH(bug, &evaluation->bugs) {
-        g_free(bug->folder);
-        g_free(bug->name);
-        g_free(bug->outcomes);
-        g_ptr_array_unref(bug->warnings);
-        g_clear_error(&bug->error);
-    }
+    VEC_EACH(bug, &evaluation->bugs)
+        bug_clear(bug);
     VEC_FREE(&evaluation->bugs);
     names_clear(&evaluation->groups);
 }
 
-struct outcome *evaluation_outcomes(const struct evaluation *evaluation, uint32_t group,
-                                    size_t method, size_t *count) {
+static bool stands_for_all(const struct evaluation *evaluation, uint32_t group) {
+    return group == evaluation->groups.strings.count;
+}
+
+uint32_t evaluation_count_groups(const struct evaluation *evaluation) {
+    return (uint32_t)evaluation->groups.strings.count + (evaluation->groups.strings.count > 1);
+}
+
+const char *evaluation_group_name(const struct evaluation *evaluation, uint32_t group) {
+    return stands_for_all(evaluation, group) ? "all" : evaluation->groups.strings.items[group];
+}
+
+static struct outcome *outcomes_of(const struct evaluation *evaluation, uint32_t group,
+                                   size_t method, size_t *count) {
     struct outcome *outcomes = g_new0(struct outcome, evaluation->bugs.count + 1);
     *count = 0;
     VEC_EACH(bug, &evaluation->bugs)
-        if (group == NONE || bug->group == group)
+        if (stands_for_all(evaluation, group) || bug->group == group)
             outcomes[(*count)++] = bug->outcomes[method];
     return outcomes;
+}
+
+struct summary evaluation_summary(const struct evaluation *evaluation, uint32_t group,
+                                  size_t method) {
+    size_t count = 0;
+    g_autofree struct outcome *outcomes = outcomes_of(evaluation, group, method, &count);
+    return summarise(outcomes, count);
+}
+
+size_t evaluation_baseline(const struct evaluation *evaluation, size_t method) {
+    for (size_t first = 0; first < method; first++) {
+        struct method twin =
+            method_augmented(&evaluation->methods[method], evaluation->methods[first].augmenter);
+        if (method_equal(&twin, &evaluation->methods[first]))
+            return first;
+    }
+    return 0;
+}
+
+struct comparison evaluation_compare(const struct evaluation *evaluation, uint32_t group,
+                                     size_t method) {
+    size_t count = 0;
+    g_autofree struct outcome *outcomes = outcomes_of(evaluation, group, method, &count);
+    g_autofree struct outcome *baseline =
+        outcomes_of(evaluation, group, evaluation_baseline(evaluation, method), &count);
+    return compare_outcomes(outcomes, baseline, count);
 }

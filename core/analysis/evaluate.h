@@ -3,7 +3,7 @@
 #pragma once
 
 #include "analysis/analysis.h"
-#include "rank/metrics.h"
+#include "rank/significance.h"
 
 struct bug {
     char *folder;
@@ -21,6 +21,8 @@ struct evaluation {
     size_t method_count;
     enum level level;
     const char *sources; // has a checkout for each bug, under the bug's name; may be NULL
+    uint32_t seed;
+    uint32_t least_failing; // bugs with fewer failing tests are passed over
 
     // A corpus is a group. One that mixes real bugs, which have an origin.txt, with seeded ones
     // is two.
@@ -33,6 +35,14 @@ bool evaluation_run(struct evaluation *evaluation, char *const *corpora, struct 
                     GError **error);
 void evaluation_clear(struct evaluation *evaluation);
 
-// One method's outcomes on a group, or on all bugs with NONE, in the order of the bugs.
-struct outcome *evaluation_outcomes(const struct evaluation *evaluation, uint32_t group,
-                                    size_t method, size_t *count);
+// Where there are several groups, one more stands for all bugs.
+uint32_t evaluation_count_groups(const struct evaluation *evaluation);
+const char *evaluation_group_name(const struct evaluation *evaluation, uint32_t group);
+
+struct summary evaluation_summary(const struct evaluation *evaluation, uint32_t group,
+                                  size_t method);
+
+// What a method is compared with: the first that has its ranker, or else the first of all.
+size_t evaluation_baseline(const struct evaluation *evaluation, size_t method);
+struct comparison evaluation_compare(const struct evaluation *evaluation, uint32_t group,
+                                     size_t method);

@@ -1,76 +1,85 @@
-// Which runs count, and the rankings that follow from them.
+// Each method's scores and rankings, worked out when first asked for.
 #include "analysis/state.h"
 
-const Evidence *analysis_evidence(const Analysis *analysis) {
-    return analysis->evidence;
+#include "base/job.h"
+
+// One method's view of the present evidence. While it has a job, only that may touch it.
+struct scoring {
+    struct method method;
+    Evidence *real, *augmented;
+    struct job *job;
+    double *scores; // NULL while it has a job, or after that was cancelled
+    Ranking *rankings[LEVEL_COUNT];
+};
+
+static void *score(void *context, struct progress *progress, GError **error) {
+    struct scoring *scoring = context;
+    if (!scoring->augmented)
+        scoring->augmented = augment(scoring->method.augmenter, scoring->real, progress, error);
+    return scoring->augmented ? method_score(&scoring->method, scoring->augmented, progress, error)
+                              : NULL;
 }
 
-size_t analysis_count_runs(const Analysis *analysis, enum verdict verdict) {
-    if (verdict == VERDICT_FAILED || verdict == VERDICT_PASSED)
-        return verdict == VERDICT_FAILED ? analysis->evidence->failed : analysis->evidence->passed;
-    size_t count = 0;
-    VEC_EACH(run, &analysis->spectrum->runs)
-        count += run->verdict == verdict;
-    return count;
+static void finish(struct scoring *scoring) {
+    scoring->scores = job_finish(g_steal_pointer(&scoring->job), NULL);
+}
+
+static void scoring_free(struct scoring *scoring) {
+    if (scoring->job) {
+        job_cancel(scoring->job);
+        finish(scoring);
+    }
+    for (int level = 0; level < LEVEL_COUNT; level++)
+        ranking_free(scoring->rankings[level]);
+    evidence_unref(scoring->real);
+    evidence_unref(scoring->augmented);
+    g_free(scoring->scores);
+    g_free(scoring);
 }
 
 void scorings_clear(Analysis *analysis) {
-    VEC_EACH(scoring, &analysis->scorings) {
-        g_free(scoring->scores);
-        for (int level = 0; level < LEVEL_COUNT; level++)
-            ranking_free(scoring->rankings[level]);
-    }
+    VEC_EACH(scoring, &analysis->scorings)
+        scoring_free(*scoring);
     VEC_FREE(&analysis->scorings);
 }
 
-static void recount(Analysis *analysis) {
-    const Spectrum *spectrum = analysis->spectrum;
-    g_autofree uint64_t *left_out = bitset_new(spectrum->runs.count);
-    for (uint32_t run = 0; run < spectrum->runs.count; run++) {
-        bool is_other_failure = analysis->focus != NONE && run != analysis->focus &&
-                                spectrum->runs.items[run].verdict == VERDICT_FAILED;
-        if (is_other_failure || analysis_is_excluded(analysis, run))
-            bitset_add(left_out, run);
+static struct scoring *find_scoring(Analysis *analysis, const struct method *method,
+                                    struct progress *progress) {
+    Evidence *augmented = method->augmenter == NO_AUGMENTER ? analysis->evidence : NULL;
+    VEC_EACH(known, &analysis->scorings) {
+        if (method_equal(&(*known)->method, method))
+            return *known;
+        if ((*known)->scores && (*known)->method.augmenter == method->augmenter)
+            augmented = (*known)->augmented;
     }
-    g_autoptr(Evidence) earlier = analysis->evidence;
-    analysis->evidence = evidence_new(spectrum, left_out, earlier);
-    scorings_clear(analysis);
+    struct scoring *scoring = g_new(struct scoring, 1);
+    *scoring = (struct scoring){.method = *method,
+                                .real = evidence_ref(analysis->evidence),
+                                .augmented = augmented ? evidence_ref(augmented) : NULL};
+    VEC_PUSH(&analysis->scorings, scoring);
+    if (analysis->wake < 0 || (augmented && method->ranker->formula))
+        scoring->scores = score(scoring, progress, NULL);
+    else
+        scoring->job = job_start(score, scoring, analysis->wake);
+    return scoring;
 }
 
-bool analysis_is_excluded(const Analysis *analysis, uint32_t run) {
-    return bitset_has(analysis->excluded, run);
-}
-
-void analysis_exclude(Analysis *analysis, uint32_t run, bool excluded) {
-    (excluded ? bitset_add : bitset_remove)(analysis->excluded, run);
-    if (excluded && run == analysis->focus)
-        analysis->focus = NONE;
-    recount(analysis);
-}
-
-uint32_t analysis_focus(const Analysis *analysis) {
-    return analysis->focus;
-}
-
-void analysis_set_focus(Analysis *analysis, uint32_t run) {
-    analysis->focus = run;
-    if (run != NONE)
-        bitset_remove(analysis->excluded, run);
-    recount(analysis);
-}
-
-static struct scoring *find_scoring(Analysis *analysis, const struct method *method) {
-    VEC_EACH(scoring, &analysis->scorings)
-        if (method_equal(&scoring->method, method))
-            return scoring;
-    VEC_PUSH(
-        &analysis->scorings,
-        (struct scoring){.method = *method, .scores = method_score(method, analysis->evidence)});
-    return VEC_LAST(&analysis->scorings);
+// The method's own scoring or, until that is there, a simpler one's.
+static struct scoring *usable_scoring(Analysis *analysis, const struct method *method) {
+    struct scoring *scoring = find_scoring(analysis, method, NULL);
+    if (scoring->scores)
+        return scoring;
+    struct method simpler = method->ranker->formula ? *method : method_of(FIRST_FORMULA);
+    simpler.augmenter = NO_AUGMENTER;
+    struct method plain = method_augmented(method, NO_AUGMENTER);
+    VEC_EACH(known, &analysis->scorings)
+        if ((*known)->scores && method_equal(&(*known)->method, &plain))
+            return *known;
+    return find_scoring(analysis, &simpler, NULL);
 }
 
 const Ranking *analysis_ranking(Analysis *analysis, const struct method *method, enum level level) {
-    struct scoring *scoring = find_scoring(analysis, method);
+    struct scoring *scoring = usable_scoring(analysis, method);
     if (scoring->rankings[level])
         return scoring->rankings[level];
     if (level == LEVEL_FUNCTION)
@@ -79,4 +88,57 @@ const Ranking *analysis_ranking(Analysis *analysis, const struct method *method,
         analysis->evidence->failed > 0 ? &analysis->ranked_lines : &(index_vec){0};
     return scoring->rankings[level] =
                ranking_new(analysis->spectrum, scoring->scores, lines, level);
+}
+
+struct method analysis_method_in_use(Analysis *analysis, const struct method *method) {
+    return usable_scoring(analysis, method)->method;
+}
+
+const Evidence *analysis_augmented(Analysis *analysis, const struct method *method) {
+    return usable_scoring(analysis, method)->augmented;
+}
+
+void analysis_work_in_background(Analysis *analysis, int wake) {
+    analysis->wake = wake;
+}
+
+void analysis_prepare(Analysis *analysis, const struct method *method, struct progress *progress) {
+    const char *obstacle = augmenter_obstacle(analysis->evidence);
+    if (method->augmenter != NO_AUGMENTER && obstacle)
+        warn(analysis->warnings, "%s", obstacle);
+    find_scoring(analysis, method, progress);
+}
+
+const struct progress *analysis_progress(const Analysis *analysis, const struct method *method) {
+    VEC_EACH(scoring, &analysis->scorings)
+        if ((*scoring)->job && (!method || method_equal(&(*scoring)->method, method)))
+            return job_progress((*scoring)->job);
+    return NULL;
+}
+
+bool analysis_collect(Analysis *analysis) {
+    bool has_news = false;
+    VEC_EACH(scoring, &analysis->scorings)
+        if ((*scoring)->job && job_has_ended((*scoring)->job)) {
+            finish(*scoring);
+            has_news = true;
+        }
+    return has_news;
+}
+
+void analysis_cancel(Analysis *analysis) {
+    VEC_EACH(scoring, &analysis->scorings)
+        if ((*scoring)->job)
+            job_cancel((*scoring)->job);
+}
+
+void analysis_retry(Analysis *analysis) {
+    size_t kept = 0;
+    VEC_EACH(scoring, &analysis->scorings) {
+        if ((*scoring)->job || (*scoring)->scores)
+            analysis->scorings.items[kept++] = *scoring;
+        else
+            scoring_free(*scoring);
+    }
+    analysis->scorings.count = kept;
 }

@@ -17,13 +17,6 @@ struct source {
     line_map since_head;
 };
 
-// One method's view of the present evidence.
-struct scoring {
-    struct method method;
-    double *scores;
-    Ranking *rankings[LEVEL_COUNT];
-};
-
 struct analysis {
     Spectrum *spectrum;
     struct place_order order;
@@ -41,7 +34,8 @@ struct analysis {
     uint64_t *excluded;
     uint32_t focus;
     Evidence *evidence;
-    VEC(struct scoring) scorings;
+    VEC(struct scoring *) scorings;
+    int wake; // -1 unless slow methods work in the background
 
     uint64_t *checked;
 };

@@ -59,6 +59,7 @@ Evidence *evidence_new(const Spectrum *spectrum, const uint64_t *excluded,
                        const Evidence *earlier) {
     Evidence *evidence = g_atomic_rc_box_new0(Evidence);
     evidence->spectrum = spectrum;
+    evidence->seed = earlier ? earlier->seed : 0;
     evidence->verdicts = g_new0(uint8_t, spectrum->runs.count + 1);
     for (size_t i = 0; i < spectrum->runs.count; i++) {
         const struct run *run = &spectrum->runs.items[i];
@@ -73,6 +74,16 @@ Evidence *evidence_new(const Spectrum *spectrum, const uint64_t *excluded,
     return evidence;
 }
 
+Evidence *evidence_without(const Evidence *evidence, const uint32_t *runs, size_t count) {
+    g_autofree uint64_t *excluded = bitset_new(evidence->spectrum->runs.count);
+    for (size_t run = 0; run < evidence->spectrum->runs.count; run++)
+        if (evidence->verdicts[run] == VERDICT_UNKNOWN)
+            bitset_add(excluded, run);
+    for (size_t i = 0; i < count; i++)
+        bitset_add(excluded, runs[i]);
+    return evidence_new(evidence->spectrum, excluded, evidence);
+}
+
 Evidence *evidence_ref(Evidence *evidence) {
     return g_atomic_rc_box_acquire(evidence);
 }
@@ -82,6 +93,7 @@ static void evidence_clear(void *data) {
     g_free(evidence->verdicts);
     g_free(evidence->ef);
     g_free(evidence->ep);
+    made_free(evidence->made);
 }
 
 void evidence_unref(Evidence *evidence) {
@@ -89,8 +101,17 @@ void evidence_unref(Evidence *evidence) {
         g_atomic_rc_box_release_full(evidence, evidence_clear);
 }
 
+index_vec evidence_runs(const Evidence *evidence, enum verdict verdict) {
+    index_vec runs = {0};
+    for (uint32_t run = 0; run < evidence->spectrum->runs.count; run++)
+        if (evidence->verdicts[run] != VERDICT_UNKNOWN &&
+            (verdict == VERDICT_UNKNOWN || evidence->verdicts[run] == verdict))
+            VEC_PUSH(&runs, run);
+    return runs;
+}
+
 struct counts evidence_counts(const Evidence *evidence, uint32_t element) {
-    return (struct counts){
+    struct counts counts = {
         .ef = evidence->ef[element],
         .ep = evidence->ep[element],
         .nf = evidence->failed - evidence->ef[element],
@@ -98,4 +119,11 @@ struct counts evidence_counts(const Evidence *evidence, uint32_t element) {
         .failed = evidence->failed,
         .passed = evidence->passed,
     };
+    const MadeRows *made = evidence->made;
+    if (made) {
+        counts.ef += made->ef[made->classes.of[element]];
+        counts.nf += made->nf[made->classes.of[element]];
+        counts.failed += made->count;
+    }
+    return counts;
 }

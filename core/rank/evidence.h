@@ -2,7 +2,7 @@
 // It never changes, so a ranking can be worked out in the background while the user moves on.
 #pragma once
 
-#include "spectrum/spectrum.h"
+#include "rank/made_rows.h"
 
 // ef, ep: failing and passing runs that cover an element; nf, np: those that do not.
 struct counts {
@@ -14,14 +14,24 @@ typedef struct evidence {
     const Spectrum *spectrum;
     uint8_t *verdicts; // each run's; VERDICT_UNKNOWN for one that does not count
     uint32_t failed, passed;
-    uint32_t *ef, *ep;
+    uint32_t *ef, *ep; // of real runs, like the totals
+    MadeRows *made;    // or NULL
+    uint32_t seed;     // for whatever is learned from it
 } Evidence;
 
 // `excluded` is a bitset of runs, or NULL. With `earlier`, only the runs that differ from it are
 // counted again.
 Evidence *evidence_new(const Spectrum *spectrum, const uint64_t *excluded, const Evidence *earlier);
+
+// A copy in which so many runs no longer count.
+Evidence *evidence_without(const Evidence *evidence, const uint32_t *runs, size_t count);
+
 Evidence *evidence_ref(Evidence *evidence);
 void evidence_unref(Evidence *evidence);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Evidence, evidence_unref)
 
+// The runs that count, with that verdict or, for VERDICT_UNKNOWN, with either.
+index_vec evidence_runs(const Evidence *evidence, enum verdict verdict);
+
+// With the made rows.
 struct counts evidence_counts(const Evidence *evidence, uint32_t element);

@@ -1,6 +1,8 @@
 #include "rank/ranker.h"
 
 #include "base/text.h"
+#include "rank/neural.h"
+#include "rank/ranking.h"
 
 // Four billion failing tests to this power are still a finite double.
 enum {
@@ -28,11 +30,20 @@ const struct ranker RANKERS[] = {
     {.name = "wong1", .summary = "ef", .formula = wong1},
     {.name = "russell-rao", .summary = "ef / (ef+nf+ep+np)", .formula = russell_rao},
     {.name = "binary", .summary = "0 if nf > 0, else 1", .formula = binary},
+    {.name = "mlp", .summary = "a perceptron that learns the verdicts", .scorer = mlp_scores},
+    {.name = "cnn", .summary = "a convolutional network, likewise", .scorer = cnn_scores},
+    {.name = "bilstm", .summary = "a bidirectional LSTM, likewise", .scorer = bilstm_scores},
     {0},
 };
 
 struct method method_of(const struct ranker *ranker) {
-    return (struct method){.ranker = ranker, .power = ranker->formula == dstar ? DEFAULT_POWER : 0};
+    return (struct method){.ranker = ranker,
+                           .power = ranker->formula == dstar ? DEFAULT_POWER : 0,
+                           .augmenter = NO_AUGMENTER};
+}
+
+struct method method_augmented(const struct method *method, const struct augmenter *augmenter) {
+    return (struct method){method->ranker, method->power, augmenter};
 }
 
 char *ranker_names(void) {
@@ -42,7 +53,7 @@ char *ranker_names(void) {
     return text_list(names, names->len);
 }
 
-bool method_parse(const char *name, struct method *method, GError **error) {
+static bool parse_ranker(const char *name, struct method *method, GError **error) {
     for (const struct ranker *ranker = RANKERS; ranker->name; ranker++) {
         const char *rest = text_after(name, ranker->name);
         *method = method_of(ranker);
@@ -56,17 +67,34 @@ bool method_parse(const char *name, struct method *method, GError **error) {
     return fail_as(error, ERROR_USAGE, "there is no ranker \"%s\"; there are %s", name, known);
 }
 
+bool method_parse(const char *name, struct method *method, GError **error) {
+    const char *plus = strchrnul(name, '+');
+    g_autofree char *ranker = g_strndup(name, (size_t)(plus - name));
+    return parse_ranker(ranker, method, error) &&
+           (!*plus || (method->augmenter = augmenter_named(plus + 1, error)));
+}
+
 char *method_name(const struct method *method) {
+    g_autofree char *ranker = method_ranker_name(method);
+    return g_strconcat(ranker, method->augmenter == NO_AUGMENTER ? NULL : "+",
+                       method->augmenter->name, NULL);
+}
+
+char *method_ranker_name(const struct method *method) {
     if (method->power && method->power != DEFAULT_POWER)
         return g_strdup_printf("%s%u", method->ranker->name, method->power);
     return g_strdup(method->ranker->name);
 }
 
 bool method_equal(const struct method *first, const struct method *second) {
-    return first->ranker == second->ranker && first->power == second->power;
+    return first->ranker == second->ranker && first->power == second->power &&
+           first->augmenter == second->augmenter;
 }
 
-double *method_score(const struct method *method, const Evidence *evidence) {
+double *method_score(const struct method *method, const Evidence *evidence,
+                     struct progress *progress, GError **error) {
+    if (method->ranker->scorer)
+        return method->ranker->scorer(evidence, progress, error);
     size_t count = spectrum_line_count(evidence->spectrum);
     double *scores = g_new(double, count + 1);
     for (uint32_t element = 0; element < count; element++) {
@@ -74,4 +102,15 @@ double *method_score(const struct method *method, const Evidence *evidence) {
         scores[element] = method->ranker->formula(&counts, method->power);
     }
     return scores;
+}
+
+index_vec most_suspicious(const Evidence *evidence, const index_vec *lines, size_t most) {
+    struct method usual = method_of(FIRST_FORMULA);
+    g_autofree double *scores = method_score(&usual, evidence, NULL, NULL);
+    g_autoptr(Ranking) ranking = ranking_new(evidence->spectrum, scores, lines, LEVEL_LINE);
+    index_vec chosen = {0};
+    VEC_EACH(line, lines)
+        if (evidence->ef[*line] > 0 && ranking->positions[*line] < most)
+            VEC_PUSH(&chosen, *line);
+    return chosen;
 }

@@ -1,0 +1,57 @@
+#include "nn/step.h"
+
+static const float LEAK = 0.2F;
+
+// The normal distribution's integral, to 1e-7 (Abramowitz and Stegun, 26.2.17).
+static inline float normal_density(float x) {
+    return 0.39894228F * quick_exp(-x * x / 2);
+}
+
+static inline float normal_share(float x) {
+    float t = 1 / (1 + 0.2316419F * fabsf(x));
+    float series = 1.781477937F + t * (-1.821255978F + t * 1.330274429F);
+    float tail = normal_density(x) * t * (0.319381530F + t * (-0.356563782F + t * series));
+    return x < 0 ? tail : 1 - tail;
+}
+
+// A loop for each activation, since a choice inside one loop would not be vectorised.
+#define FOR_EACH_CELL(activation, statement) \
+    case activation:                         \
+        for (size_t i = 0; i < size; i++)    \
+            statement;                       \
+        break
+
+VECTORISED static void activate_backward(const struct step *step) {
+    size_t size = tensor_size(step->out);
+    const float *x = step->first->values;
+    const float *y = step->out->values;
+    const float *dy = step->out->gradients;
+    float *restrict dx = step->first->gradients;
+    switch ((enum activation)step->number) {
+        FOR_EACH_CELL(RELU, dx[i] += dy[i] * (x[i] > 0 ? 1.F : 0.F));
+        FOR_EACH_CELL(LEAKY_RELU, dx[i] += dy[i] * (x[i] > 0 ? 1 : LEAK));
+        FOR_EACH_CELL(SIGMOID, dx[i] += dy[i] * y[i] * (1 - y[i]));
+        FOR_EACH_CELL(TANH, dx[i] += dy[i] * (1 - y[i] * y[i]));
+        FOR_EACH_CELL(GELU, dx[i] += dy[i] * (normal_share(x[i]) + x[i] * normal_density(x[i])));
+        FOR_EACH_CELL(SOFTPLUS, dx[i] += dy[i] * quick_sigmoid(x[i]));
+    }
+}
+
+VECTORISED static void activate(float *restrict y, const float *x, size_t size,
+                                enum activation activation) {
+    switch (activation) {
+        FOR_EACH_CELL(RELU, y[i] = x[i] > 0 ? x[i] : 0);
+        FOR_EACH_CELL(LEAKY_RELU, y[i] = x[i] * (x[i] > 0 ? 1 : LEAK));
+        FOR_EACH_CELL(SIGMOID, y[i] = quick_sigmoid(x[i]));
+        FOR_EACH_CELL(TANH, y[i] = 2 * quick_sigmoid(2 * x[i]) - 1);
+        FOR_EACH_CELL(GELU, y[i] = x[i] * normal_share(x[i]));
+        FOR_EACH_CELL(SOFTPLUS, y[i] = fmaxf(x[i], 0) + log1pf(quick_exp(-fabsf(x[i]))));
+    }
+}
+
+Tensor *nn_activate(Tape *tape, const Tensor *x, enum activation activation) {
+    Tensor *out = tape_record(tape, x->rows, x->columns,
+                              (struct step){activate_backward, .first = x, .number = activation});
+    activate(out->values, x->values, tensor_size(x), activation);
+    return out;
+}

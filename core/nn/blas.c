@@ -1,0 +1,68 @@
+// The library is loaded at the first product. Its start-up costs time and threads, which the
+// commands that train nothing should not pay.
+#include "nn/blas.h"
+
+#include "base/parallel.h"
+
+#include <cblas.h>
+#include <dlfcn.h>
+#include <glib.h>
+#include <pthread.h>
+
+// Products are cut by size alone, so that results do not depend on the number of cores.
+enum {
+    WORK_FOR_A_THREAD = 8 << 20,
+    LEAST_SLICE = 128,
+    MOST_SLICES = 4
+};
+
+static __typeof__(cblas_sgemm) *sgemm;
+
+static void load(void) {
+    void *library = dlopen("libopenblas.so.0", RTLD_LAZY);
+    if (!library)
+        g_error("%s. Install OpenBLAS (libopenblas0).", dlerror());
+    ((__typeof__(openblas_set_num_threads) *)dlsym(library, "openblas_set_num_threads"))(1);
+    sgemm = dlsym(library, "cblas_sgemm");
+}
+
+struct product {
+    float *out;
+    size_t rows, columns, depth, slices;
+    struct factor left, right;
+    bool accumulate;
+};
+
+// A slice is a share of the rows or of the columns, whichever are more.
+static void multiply_slice(size_t slice, void *context) {
+    const struct product *p = context;
+    size_t longer = MAX(p->rows, p->columns);
+    size_t first = longer * slice / p->slices;
+    size_t count = longer * (slice + 1) / p->slices - first;
+    bool by_rows = p->rows == longer;
+    size_t row = by_rows ? first : 0;
+    size_t column = by_rows ? 0 : first;
+    sgemm(CblasRowMajor, p->left.transposed ? CblasTrans : CblasNoTrans,
+          p->right.transposed ? CblasTrans : CblasNoTrans, (int)(by_rows ? count : p->rows),
+          (int)(by_rows ? p->columns : count), (int)p->depth, 1,
+          p->left.values + row * (p->left.transposed ? 1 : p->depth),
+          (int)MAX(p->left.transposed ? p->rows : p->depth, 1),
+          p->right.values + column * (p->right.transposed ? p->depth : 1),
+          (int)MAX(p->right.transposed ? p->depth : p->columns, 1), p->accumulate,
+          p->out + row * p->columns + column, (int)p->columns);
+}
+
+void blas_multiply(float *out, size_t rows, size_t columns, size_t depth, struct factor left,
+                   struct factor right, bool accumulate) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, load);
+    size_t worth =
+        MIN(rows * columns * depth / WORK_FOR_A_THREAD, MAX(rows, columns) / LEAST_SLICE);
+    struct product product = {out, rows, columns, depth, 1, left, right, accumulate};
+    while (product.slices * 2 <= MIN(worth, MOST_SLICES))
+        product.slices *= 2;
+    if (product.slices > 1)
+        parallel_for(product.slices, multiply_slice, &product);
+    else if (rows > 0 && columns > 0)
+        multiply_slice(0, &product);
+}

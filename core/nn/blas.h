@@ -1,0 +1,14 @@
+// Matrix products, on OpenBLAS.
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+
+struct factor {
+    const float *values;
+    bool transposed; // it is stored with rows and columns swapped
+};
+
+// out [rows, columns] = left [rows, depth] times right [depth, columns], or is increased by that.
+void blas_multiply(float *out, size_t rows, size_t columns, size_t depth, struct factor left,
+                   struct factor right, bool accumulate);
