@@ -97,11 +97,17 @@ build/venv/ready: tests/requirements.txt | build/packages/TEST
 	@$(PYTHON) -m pip install --quiet --disable-pip-version-check -r $<
 	@touch $@
 
+build/peers/ready: tests/bench/requirements.txt | build/packages/TEST
+	@echo "Installing PyTorch and the other peers in $(@D)"
+	@python3 -m venv $(@D)
+	@$(@D)/bin/pip install --quiet --disable-pip-version-check -r $<
+	@touch $@
+
 test: $(UNIT_TESTS) build/checked/hotline build/venv/ready
 	@for program in $(UNIT_TESTS); do G_SLICE=always-malloc $$program || exit 1; done
 	@MAKEFLAGS= $(PYTHON) -m pytest
 
-bench: build/hotline build/venv/ready | build/packages/BENCH
+bench: build/hotline build/venv/ready build/peers/ready | build/packages/BENCH
 	@MAKEFLAGS= $(PYTHON) -m tests.bench $(BENCH)
 
 demo: build/hotline

@@ -12,19 +12,17 @@ Tensor *dense_apply(Tape *tape, const struct dense *dense, const Tensor *x) {
     return nn_linear(tape, x, dense->weights, dense->bias);
 }
 
-Tensor *convolve(Tape *tape, const struct dense *kernels, const Tensor *x, size_t sequences,
-                 size_t stride) {
+Tensor *convolve(Tape *tape, const struct dense *kernels, const Tensor *x, size_t sequences) {
     size_t length = x->rows / sequences;
     size_t width = kernels->weights->columns / x->columns;
-    size_t windows = sequences * ((length + stride - 1) / stride);
-    uint32_t *sources = tape_alloc(tape, windows * width * sizeof *sources);
+    uint32_t *sources = tape_alloc(tape, x->rows * width * sizeof *sources);
     uint32_t *source = sources;
     for (size_t start = 0; start < x->rows; start += length)
-        for (size_t first = 0; first < length; first += stride)
+        for (size_t first = 0; first < length; first++)
             for (size_t at = first; at < first + width; at++)
                 *source++ = at < length ? (uint32_t)(start + at) : NONE;
-    Tensor *unfolded = nn_gather(tape, x, sources, windows * width);
-    return dense_apply(tape, kernels, nn_reshape(tape, unfolded, windows, width * x->columns));
+    Tensor *unfolded = nn_gather(tape, x, sources, x->rows * width);
+    return dense_apply(tape, kernels, nn_reshape(tape, unfolded, x->rows, width * x->columns));
 }
 
 struct layer_norm layer_norm_new(Model *model, const char *name, size_t width, float epsilon) {

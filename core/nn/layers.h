@@ -12,10 +12,9 @@ struct dense dense_new(Model *model, const char *name, size_t inputs, size_t out
 Tensor *dense_apply(Tape *tape, const struct dense *dense, const Tensor *x);
 
 // A 1-D convolution, with a dense layer of `width` times the channels as its kernels. x has a row
-// for each position of each of so many sequences, and a column for each channel. The result has a
-// row for every `stride` positions; windows that reach past a sequence's end meet zeros.
-Tensor *convolve(Tape *tape, const struct dense *kernels, const Tensor *x, size_t sequences,
-                 size_t stride);
+// for each position of each of so many sequences, and a column for each channel. Windows that
+// reach past a sequence's end meet zeros.
+Tensor *convolve(Tape *tape, const struct dense *kernels, const Tensor *x, size_t sequences);
 
 struct layer_norm {
     Tensor *weights, *bias;

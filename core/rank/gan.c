@@ -23,15 +23,15 @@ enum {
     MOST_TRAINING_CLASSES = 96,
 };
 
-static const struct adam GENERATOR_RATE = {.rate = 0.002F, .momentum = 0.5F};
-static const struct adam DISCRIMINATOR_RATE = {.rate = 0.004F, .momentum = 0.5F};
+static const struct adam GENERATOR_RATE = {.rate = 0.02F, .momentum = 0.5F};
+static const struct adam DISCRIMINATOR_RATE = {.rate = 0.002F, .momentum = 0.5F};
 static const float SHARE_TO_COVER = 0.75F; // at which a cell is 0.5
-static const float GAIN_UNIT = 16, SHARPNESS_UNIT = 1.5F;
+static const float MOST_GAIN = 32, SHARPNESS_UNIT = 1.5F;
 
 struct generator {
     Model model;
     struct dense hidden, shares;
-    Tensor *sharpness, *gain; // in their units
+    Tensor *sharpness, *gain; // the second as a logit of its share of MOST_GAIN
 };
 
 struct discriminator {
@@ -50,9 +50,9 @@ static Tensor *draw_shares(Tape *tape, struct generator *generator, size_t rows)
 
 static Tensor *cells_of(Tape *tape, const Tensor *shares, const Tensor *parents,
                         const Tensor *gain) {
-    Tensor *margins = nn_product(tape, nn_scale(tape, shares, GAIN_UNIT, 0), parents);
-    margins = nn_scale(tape, margins, 1, -GAIN_UNIT * SHARE_TO_COVER);
-    return nn_activate(tape, nn_multiply(tape, margins, gain), SIGMOID);
+    Tensor *margins = nn_scale(tape, nn_product(tape, shares, parents), 1, -SHARE_TO_COVER);
+    Tensor *steepness = nn_scale(tape, nn_activate(tape, gain, SIGMOID), MOST_GAIN, 0);
+    return nn_activate(tape, nn_multiply(tape, margins, steepness), SIGMOID);
 }
 
 // As in the authors' code, a cell of up to 0.5 is 0.
@@ -128,7 +128,7 @@ bool gan_train(MadeRows *made, struct progress *progress, GError **error) {
     generator.shares.weights =
         model_add(&generator.model, made->parents.count, HIDDEN, 0, 0, "shares");
     generator.sharpness = model_add(&generator.model, 1, 1, 1, 0, "sharpness");
-    generator.gain = model_add(&generator.model, 1, 1, 1, 0, "gain");
+    generator.gain = model_add(&generator.model, 1, 1, 0, 0, "gain");
     g_autoptr(Tape) tape = tape_new(TAPE_PREDICT);
     bool ok = train(made, &generator, made_parent_cells(made, tape, lines, count), progress, error);
     const Tensor *shares = draw_shares(tape, &generator, made->distinct);

@@ -1,5 +1,6 @@
 // MLP-FL, CNN-FL and BiLSTM-FL, as in Zhang et al., Journal of Software 35(5), 2024. An input is a
 // class of equal columns that some failing test runs, rather than a line; other lines score 0.
+// Past `most_inputs`, so do the classes that Ochiai ranks lowest.
 #include "rank/neural.h"
 
 #include "nn/deck.h"
@@ -8,15 +9,14 @@
 #include <math.h>
 
 enum {
-    MOST_INPUTS = 2048,
     BATCH = 32,
     HIDDEN = 64,
 
     KERNELS = 32, // and twice as many in the second convolution
-    FIRST_WIDTH = 8,
+    FIRST_WIDTH = 5,
     SECOND_WIDTH = 2,
     POOL = 2,
-    CNN_SPAN = FIRST_WIDTH * POOL * POOL,
+    CNN_SPAN = POOL * POOL,
 
     GROUPS = 4,
     UNITS = 24,
@@ -32,6 +32,7 @@ struct network {
 
 struct architecture {
     size_t span; // inputs are padded to a multiple of this
+    size_t most_inputs;
     uint32_t steps;
     float rate;
     // Returns the width of what `features` gives.
@@ -39,10 +40,17 @@ struct architecture {
     Tensor *(*features)(Tape *tape, struct network *network, const Tensor *rows);
 };
 
+// Weights that belong to single inputs start near 0, or their first values would pose as scores.
+static void quieten(Tensor *weights) {
+    for (size_t i = 0; i < tensor_size(weights); i++)
+        weights->values[i] /= 50;
+}
+
 static size_t build_mlp(struct network *network, size_t inputs) {
     size_t width = CLAMP(inputs / 2, HIDDEN / 2, HIDDEN);
     network->layers[0] = dense_new(&network->model, "first", inputs, width);
     network->layers[1] = dense_new(&network->model, "second", width, width);
+    quieten(network->layers[0].weights);
     return width;
 }
 
@@ -58,13 +66,14 @@ static size_t build_cnn(struct network *network, size_t inputs) {
     network->layers[1] = dense_new(&network->model, "second", SECOND_WIDTH * kernels, 2 * kernels);
     network->layers[2] =
         dense_new(&network->model, "dense", inputs / CNN_SPAN * 2 * kernels, HIDDEN);
+    quieten(network->layers[2].weights);
     return HIDDEN;
 }
 
 static Tensor *cnn_features(Tape *tape, struct network *network, const Tensor *rows) {
     Tensor *x = nn_reshape(tape, rows, tensor_size(rows), 1);
     for (int i = 0; i < 2; i++) {
-        x = convolve(tape, &network->layers[i], x, rows->rows, i == 0 ? FIRST_WIDTH : 1);
+        x = convolve(tape, &network->layers[i], x, rows->rows);
         x = nn_activate(tape, nn_max_pool(tape, x, POOL), RELU);
     }
     x = nn_reshape(tape, x, rows->rows, tensor_size(x) / rows->rows);
@@ -77,6 +86,8 @@ static size_t build_bilstm(struct network *network, size_t inputs) {
         for (int direction = 0; direction < 2; direction++)
             network->recurrent[depth][direction] = recurrent_new(
                 &network->model, CELL_LSTM, "", "", depth ? both : inputs / GROUPS, UNITS);
+    for (int direction = 0; direction < 2; direction++)
+        quieten(network->recurrent[0][direction].input.weights);
     return GROUPS * both;
 }
 
@@ -133,6 +144,14 @@ static bool copy_sample(struct learning *learning, uint32_t sample, float *row) 
     return run->verdict == VERDICT_FAILED;
 }
 
+// Dropout at the input, at a rate of the row's own. Runs of a single line, from which the scores
+// come, are then no stranger to the network than whole ones.
+static void thin(float *row, size_t count, struct random *random) {
+    float kept = powf(2.F / (float)(count + 2), random_share(random));
+    for (size_t i = 0; i < count; i++)
+        row[i] = row[i] != 0 && random_share(random) < kept ? row[i] : 0;
+}
+
 static bool train(struct learning *learning, struct progress *progress, GError **error) {
     const MadeRows *made = learning->evidence->made;
     g_autoptr(Tape) kept = tape_new(TAPE_PREDICT);
@@ -148,9 +167,11 @@ static bool train(struct learning *learning, struct progress *progress, GError *
         tape_reset(tape, TAPE_LEARN);
         Tensor *rows = tape_filled(tape, BATCH, learning->width, 0);
         Tensor *failed = tape_tensor(tape, BATCH, 1);
-        for (size_t i = 0; i < BATCH; i++)
+        for (size_t i = 0; i < BATCH; i++) {
             failed->values[i] =
                 copy_sample(learning, deck_draw(&deck, &model->random), tensor_row(rows, i));
+            thin(tensor_row(rows, i), learning->inputs.count, &model->random);
+        }
         tape_backward(tape, nn_binary_loss(tape, predict(tape, learning, rows), failed));
         model_step(model, (struct adam){.rate = learning->architecture->rate});
     }
@@ -184,7 +205,7 @@ static double *learn(const struct architecture *architecture, const Evidence *ev
     g_auto(Classes) classes = {0};
     if (!classes_find(&classes, evidence->spectrum, &runs, progress, error))
         return NULL;
-    g_auto(index_vec) inputs = most_suspicious(evidence, &classes.lines, MOST_INPUTS);
+    g_auto(index_vec) inputs = most_suspicious(evidence, &classes.lines, architecture->most_inputs);
     struct learning learning = {.architecture = architecture,
                                 .evidence = evidence,
                                 .network.model.random = {evidence->seed},
@@ -205,16 +226,17 @@ static double *learn(const struct architecture *architecture, const Evidence *ev
 }
 
 double *mlp_scores(const Evidence *evidence, struct progress *progress, GError **error) {
-    static const struct architecture mlp = {1, 200, 0.01F, build_mlp, mlp_features};
+    static const struct architecture mlp = {1, 2048, 300, 0.003F, build_mlp, mlp_features};
     return learn(&mlp, evidence, progress, error);
 }
 
 double *cnn_scores(const Evidence *evidence, struct progress *progress, GError **error) {
-    static const struct architecture cnn = {CNN_SPAN, 200, 0.005F, build_cnn, cnn_features};
+    static const struct architecture cnn = {CNN_SPAN, 512, 200, 0.003F, build_cnn, cnn_features};
     return learn(&cnn, evidence, progress, error);
 }
 
 double *bilstm_scores(const Evidence *evidence, struct progress *progress, GError **error) {
-    static const struct architecture bilstm = {GROUPS, 200, 0.01F, build_bilstm, bilstm_features};
+    static const struct architecture bilstm = {GROUPS, 2048,         300,
+                                               0.003F, build_bilstm, bilstm_features};
     return learn(&bilstm, evidence, progress, error);
 }

@@ -2,7 +2,7 @@
 
 import sys
 
-from tests.bench import collecting, loading, measure, screen
+from tests.bench import collecting, learning, loading, measure, screen
 
 PARTS = {
     "matrix": loading.matrix,
@@ -13,6 +13,8 @@ PARTS = {
     "c": collecting.c,
     "python": collecting.python,
     "java": collecting.java,
+    "gan": learning.gan,
+    "neural": learning.neural,
 }
 
 print(measure.describe_machine())

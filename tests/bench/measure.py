@@ -1,5 +1,6 @@
 """Timing, and the table of results."""
 
+import json
 import os
 import re
 import statistics
@@ -10,6 +11,7 @@ from pathlib import Path
 from tests.support import ROOT
 
 HOTLINE = str(ROOT / "build/hotline")
+PEERS = str(ROOT / "build/peers/bin/python")
 WORK = ROOT / "build/bench"
 
 
@@ -41,6 +43,12 @@ def medians(commands, folder, rounds=7, **options):
     """The commands take turns, so that a busy moment hits them alike."""
     times = [[timed(command, folder, **options) for command in commands] for _ in range(rounds)]
     return [statistics.median(column) for column in zip(*times, strict=True)]
+
+
+def ask_peer(script, *arguments):
+    """Runs one of tests/bench/peers, which times itself, so that its imports do not count."""
+    command = [PEERS, ROOT / "tests/bench/peers" / script, *map(str, arguments)]
+    return json.loads(subprocess.run(command, capture_output=True, check=True).stdout)
 
 
 def peak_megabytes(command, folder):

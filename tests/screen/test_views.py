@@ -118,3 +118,31 @@ def test_mouse(max_project, open_ui):
     ui.wait("max.c:10  int twice")
     ui.mouse(0, 14, 23)
     ui.wait("the baseline")
+
+
+def test_the_gan_toggles_and_says_what_moved(project, open_ui):
+    rows = {f"bad{n}": [1, 2] + [3] * (n > 0) for n in range(3)}
+    rows |= {f"good{n}": [1] + [2] * (n < 3) for n in range(40)}
+    names = list(rows)
+    project.write({"src/max.c": "int a;\nint b;\nint c;\n"}, age=60)
+    project.write({"a.info": lcov(rows), "a.tap": tap(names[3:], names[:3])})
+    ui = open_ui(project, "--by", "ochiai", shows="GAN off")
+    ui.press("a")
+    screen = ui.wait("GAN on", "Added 37 failing rows. 2 lines moved.")
+    assert re.search(r"max\.c:2 +▲1", screen) and re.search(r"max\.c:3 +▼1", screen)
+    ui.press("6")
+    ui.wait("generator loss", "discriminator loss", "3 real rows and 37 generated", "bad2")
+    ui.press("2", "A", "r", "e", "Enter")
+    ui.wait("ochiai+gan", "ochiai+resample")
+    ui.press("1", "a")
+    ui.wait("GAN off", without="▲")
+    leave(ui)
+
+
+def test_the_gan_says_when_nothing_moved(max_project, open_ui):
+    ui = open_ui(max_project, "--by", "ochiai")
+    ui.press("a")
+    ui.wait("No line moved.")
+    ui.press("f", "b", "i", "l", "Enter")
+    ui.wait("bilstm  GAN on", "No line moved", without="Training")
+    leave(ui)
