@@ -8,8 +8,8 @@
 //   - every row covers the minimum suspicious set, which all failing tests run;
 //   - a row is near one real row, or keeps what several have in common;
 //   - weights do not belong to lines, so a sample of lines is enough to train on.
-// The noise is Gumbel's, and reaches the shares directly, so each real row leads equally often
-// until the discriminator finds a reason against it.
+// The noise is Gumbel's, and reaches the shares directly, while the hidden layer's say is
+// bounded. So every real row leads about as often, and no mode can be lost.
 #include "rank/gan.h"
 
 #include "nn/layers.h"
@@ -26,7 +26,7 @@ enum {
 static const struct adam GENERATOR_RATE = {.rate = 0.02F, .momentum = 0.5F};
 static const struct adam DISCRIMINATOR_RATE = {.rate = 0.002F, .momentum = 0.5F};
 static const float SHARE_TO_COVER = 0.75F; // at which a cell is 0.5
-static const float MOST_GAIN = 32, SHARPNESS_UNIT = 1.5F;
+static const float MOST_GAIN = 32, SHARPNESS_UNIT = 1.5F, MOST_CHANGE = 0.3F;
 
 struct generator {
     Model model;
@@ -45,7 +45,8 @@ static Tensor *draw_shares(Tape *tape, struct generator *generator, size_t rows)
         noise->values[i] = -SHARPNESS_UNIT * logf(-logf(random_share(&generator->model.random)));
     Tensor *hidden = dense_apply(tape, &generator->hidden, nn_softmax(tape, noise));
     Tensor *change = dense_apply(tape, &generator->shares, nn_activate(tape, hidden, RELU));
-    return nn_softmax(tape, nn_add(tape, nn_multiply(tape, noise, generator->sharpness), change));
+    Tensor *bounded = nn_scale(tape, nn_activate(tape, change, TANH), MOST_CHANGE, 0);
+    return nn_softmax(tape, nn_add(tape, nn_multiply(tape, noise, generator->sharpness), bounded));
 }
 
 static Tensor *cells_of(Tape *tape, const Tensor *shares, const Tensor *parents,
