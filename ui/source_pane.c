@@ -74,8 +74,7 @@ static void draw_minimap(struct app *app, const struct source_pane *pane, struct
                          uint32_t line_count) {
     const Ranking *ranking = line_ranking(app);
     uint64_t span = MAX(line_count, (uint32_t)area.height);
-    g_autofree uint32_t *hottest = g_new(uint32_t, area.height + 1);
-    memset(hottest, UINT8_MAX, (size_t)(area.height + 1) * sizeof *hottest);
+    g_autofree uint32_t *hottest = indices_new((size_t)area.height);
     size_t count = 0;
     const uint32_t *lines = analysis_file_lines(app->analysis, app->file, &count);
     for (size_t i = 0; i < count; i++) {

@@ -107,6 +107,8 @@ Analysis *analysis_open(const struct analysis_options *options, struct progress 
     analysis->excluded = bitset_new(analysis->spectrum->runs.count);
     analysis->evidence = evidence_new(analysis->spectrum, NULL, NULL);
     analysis->evidence->seed = options->seed;
+    analysis->evidence->program = analysis->program = sources_as_program(analysis);
+    analysis->evidence->ranked = &analysis->ranked_lines;
     warn_of_verdicts(analysis);
     return g_steal_pointer(&analysis);
 }
@@ -117,6 +119,7 @@ void analysis_close(Analysis *analysis) {
     scorings_clear(analysis);
     sources_free(analysis);
     evidence_unref(analysis->evidence);
+    program_free(analysis->program);
     place_order_clear(&analysis->order);
     spectrum_free(analysis->spectrum);
     repo_close(analysis->repo);

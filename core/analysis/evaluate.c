@@ -4,6 +4,7 @@
 #include "base/parallel.h"
 #include "base/stream.h"
 #include "base/text.h"
+#include "spectrum/frames.h"
 
 struct measuring {
     struct evaluation *evaluation;
@@ -45,21 +46,11 @@ static bool add_corpus(struct evaluation *evaluation, const char *corpus, GError
     return true;
 }
 
-// Source gives a file a longer path than the answer has: "src/main/java/org/x/Foo.java".
-static uint32_t find_file(const Spectrum *spectrum, const char *path) {
-    g_autofree char *normal = path_normalise(path);
-    g_autofree char *ending = g_strconcat("/", normal, NULL);
-    uint32_t found = names_find(&spectrum->files, normal);
-    for (uint32_t file = 0; found == NONE && file < spectrum_file_count(spectrum); file++)
-        if (g_str_has_suffix(spectrum_path(spectrum, file), ending))
-            found = file;
-    return found;
-}
-
 // Each line is "path:LINE", perhaps with a remark after it.
 static bool read_faults(const Analysis *analysis, const char *folder, index_vec *faults,
                         GError **error) {
     const Spectrum *spectrum = analysis_spectrum(analysis);
+    g_auto(FileFinder) finder = file_finder_new(&spectrum->files);
     g_autofree char *path = g_build_filename(folder, "faults.txt", NULL);
     g_autoptr(Stream) stream = stream_open(path, NULL, error);
     for (char *text; stream && (text = stream_line(stream, NULL));) {
@@ -73,12 +64,13 @@ static bool read_faults(const Analysis *analysis, const char *folder, index_vec 
                                "\"%.80s\" does not name a faulty line. Write it as path:LINE.",
                                text);
         *colon = '\0';
-        uint32_t file = find_file(spectrum, text);
-        size_t count = 0;
-        const uint32_t *lines = file == NONE ? NULL : analysis_file_lines(analysis, file, &count);
-        for (size_t i = 0; i < count; i++)
-            if (spectrum_line(spectrum, lines[i])->line == number)
-                VEC_PUSH(faults, lines[i]);
+        g_autofree char *normal = path_normalise(text);
+        uint32_t file = file_finder_find(&finder, normal);
+        uint32_t line = file == NONE ? NONE
+                                     : place_order_find(analysis_evidence(analysis)->program->lines,
+                                                        spectrum, file, number);
+        if (line != NONE)
+            VEC_PUSH(faults, line);
     }
     return stream && stream_check(stream, error);
 }

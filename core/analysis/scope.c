@@ -251,10 +251,10 @@ bool analysis_ranks_test_code(const Analysis *analysis) {
 }
 
 void analysis_rank_test_code(Analysis *analysis, bool ranked) {
+    scorings_clear(analysis);
     analysis->ranks_test_code = ranked;
     analysis->ranked_lines.count = 0;
     for (size_t i = 0; i < spectrum_line_count(analysis->spectrum); i++)
         if (analysis_scope(analysis, analysis->order.elements[i]) == SCOPE_RANKED)
             VEC_PUSH(&analysis->ranked_lines, analysis->order.elements[i]);
-    scorings_clear(analysis);
 }

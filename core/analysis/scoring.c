@@ -25,10 +25,8 @@ static void finish(struct scoring *scoring) {
 }
 
 static void scoring_free(struct scoring *scoring) {
-    if (scoring->job) {
-        job_cancel(scoring->job);
+    if (scoring->job)
         finish(scoring);
-    }
     for (int level = 0; level < LEVEL_COUNT; level++)
         ranking_free(scoring->rankings[level]);
     evidence_unref(scoring->real);
@@ -38,6 +36,8 @@ static void scoring_free(struct scoring *scoring) {
 }
 
 void scorings_clear(Analysis *analysis) {
+    // One job may be waiting for what another is working out.
+    analysis_cancel(analysis);
     VEC_EACH(scoring, &analysis->scorings)
         scoring_free(*scoring);
     VEC_FREE(&analysis->scorings);

@@ -190,6 +190,15 @@ void sources_free(Analysis *analysis) {
     g_free(analysis->sources);
 }
 
+Program *sources_as_program(const Analysis *analysis) {
+    size_t count = spectrum_file_count(analysis->spectrum);
+    Document **covered = g_new0(Document *, count + 1);
+    for (size_t file = 0; file < count; file++)
+        covered[file] =
+            analysis->sources[file].covered ? document_ref(analysis->sources[file].covered) : NULL;
+    return program_new(analysis->spectrum, &analysis->order, covered);
+}
+
 Document *analysis_source(const Analysis *analysis, uint32_t file) {
     return analysis->sources[file].current;
 }
@@ -232,19 +241,7 @@ uint32_t analysis_line_at(const Analysis *analysis, uint32_t file, uint32_t line
     uint32_t wanted = line_map_follow(&source->since_coverage, VERSION_NEW, line_number, &changed);
     if (changed || (source->current && !source->covered))
         return NONE;
-    size_t count = 0;
-    const uint32_t *lines = analysis_file_lines(analysis, file, &count);
-    for (size_t low = 0, high = count; low < high;) {
-        size_t middle = low + (high - low) / 2;
-        uint32_t found = spectrum_line(analysis->spectrum, lines[middle])->line;
-        if (found == wanted)
-            return lines[middle];
-        if (found < wanted)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return NONE;
+    return place_order_find(&analysis->order, analysis->spectrum, file, wanted);
 }
 
 // A new file is all uncommitted, but an ignored one, which a build made, has no history.

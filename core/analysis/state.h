@@ -25,6 +25,7 @@ struct analysis {
     Repo *repo; // NULL without a project
     char *commit;
     struct source *sources;
+    Program *program;
 
     uint8_t *scopes; // of each line, whether or not test code is ranked
     size_t scope_counts[SCOPE_COUNT];
@@ -46,6 +47,7 @@ void functions_settle(Analysis *analysis);
 // Reads each file, and works out which version of it coverage from that time describes.
 void sources_load(Analysis *analysis, const GPtrArray *provenances, int64_t coverage_time);
 void sources_free(Analysis *analysis);
+Program *sources_as_program(const Analysis *analysis);
 
 bool scopes_judge(Analysis *analysis, const struct analysis_options *options, GError **error);
 void scorings_clear(Analysis *analysis);

@@ -3,6 +3,7 @@
 
 #include <glib.h>
 #include <stdint.h>
+#include <string.h>
 
 #define VEC(type)               \
     struct {                    \
@@ -44,6 +45,24 @@ static inline void *vec_grow(void *items, size_t count, size_t *capacity, size_t
 static inline void vec_sort(void *items, size_t count, size_t item_size, GCompareFunc compare) {
     if (count > 1)
         qsort(items, count, item_size, compare);
+}
+
+// So many indices, each NONE.
+static inline uint32_t *indices_new(size_t count) {
+    return memset(g_new(uint32_t, count + 1), UINT8_MAX, (count + 1) * sizeof(uint32_t));
+}
+
+// How many of the ascending indices are below `wanted`.
+static inline size_t indices_search(const uint32_t *indices, size_t count, uint32_t wanted) {
+    size_t low = 0;
+    for (size_t high = count; low < high;) {
+        size_t middle = low + (high - low) / 2;
+        if (indices[middle] < wanted)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
 }
 
 static inline void index_vec_clear(index_vec *indices) {

@@ -15,9 +15,7 @@ static Evidence *add_rows(const Evidence *real, row_maker *cells, struct progres
                        .seed = real->seed,
                        .cells = cells};
     g_auto(index_vec) failing = evidence_runs(real, VERDICT_FAILED);
-    size_t parents = MIN(failing.count, MOST_PARENTS);
-    for (size_t i = 0; i < parents; i++)
-        VEC_PUSH(&made->parents, failing.items[i * failing.count / parents]);
+    made->parents = evidence_sample(real, VERDICT_FAILED, MOST_PARENTS);
     if (!classes_find(&made->classes, real->spectrum, &failing, progress, error) ||
         (!cells && !gan_train(made, progress, error)) || !made_count(made, progress, error))
         return NULL;

@@ -23,16 +23,16 @@ static void count_share(size_t share, void *context) {
 }
 
 // Adds, or takes away, the runs that have the verdict in `these` but not in `those`.
-static void count_runs(const Spectrum *spectrum, enum verdict verdict, const uint8_t *these,
-                       const uint8_t *those, uint32_t *counts, bool add) {
+static void count_runs(const Spectrum *spectrum, enum layer layer, enum verdict verdict,
+                       const uint8_t *these, const uint8_t *those, uint32_t *counts, bool add) {
     g_autoptr(GPtrArray) rows = g_ptr_array_new();
     for (size_t run = 0; these && run < spectrum->runs.count; run++)
         if (these[run] == verdict && (!those || those[run] != verdict))
-            g_ptr_array_add(rows, &spectrum->runs.items[run].rows[LAYER_LINE]);
+            g_ptr_array_add(rows, &spectrum->runs.items[run].rows[layer]);
     if (rows->len == 0)
         return;
     struct counting counting = {.rows = rows,
-                                .elements = spectrum_line_count(spectrum),
+                                .elements = spectrum->elements[layer].count,
                                 .shares =
                                     CLAMP(rows->len / MIN_ROWS_PER_THREAD, 1, parallel_width())};
     g_autofree uint32_t **shares = counting.counts = g_new0(uint32_t *, counting.shares);
@@ -50,8 +50,8 @@ static uint32_t *tally(const Evidence *evidence, enum verdict verdict, const Evi
     uint32_t *counts = earlier
                            ? g_memdup2(verdict == VERDICT_FAILED ? earlier->ef : earlier->ep, size)
                            : g_malloc0(size);
-    count_runs(evidence->spectrum, verdict, evidence->verdicts, before, counts, true);
-    count_runs(evidence->spectrum, verdict, before, evidence->verdicts, counts, false);
+    count_runs(evidence->spectrum, LAYER_LINE, verdict, evidence->verdicts, before, counts, true);
+    count_runs(evidence->spectrum, LAYER_LINE, verdict, before, evidence->verdicts, counts, false);
     return counts;
 }
 
@@ -59,7 +59,11 @@ Evidence *evidence_new(const Spectrum *spectrum, const uint64_t *excluded,
                        const Evidence *earlier) {
     Evidence *evidence = g_atomic_rc_box_new0(Evidence);
     evidence->spectrum = spectrum;
-    evidence->seed = earlier ? earlier->seed : 0;
+    if (earlier) {
+        evidence->seed = earlier->seed;
+        evidence->program = earlier->program;
+        evidence->ranked = earlier->ranked;
+    }
     evidence->verdicts = g_new0(uint8_t, spectrum->runs.count + 1);
     for (size_t i = 0; i < spectrum->runs.count; i++) {
         const struct run *run = &spectrum->runs.items[i];
@@ -94,6 +98,8 @@ static void evidence_clear(void *data) {
     g_free(evidence->ef);
     g_free(evidence->ep);
     made_free(evidence->made);
+    memo_clear(&evidence->gat);
+    memo_clear(&evidence->graph);
 }
 
 void evidence_unref(Evidence *evidence) {
@@ -108,6 +114,30 @@ index_vec evidence_runs(const Evidence *evidence, enum verdict verdict) {
             (verdict == VERDICT_UNKNOWN || evidence->verdicts[run] == verdict))
             VEC_PUSH(&runs, run);
     return runs;
+}
+
+index_vec evidence_sample(const Evidence *evidence, enum verdict verdict, size_t most) {
+    index_vec runs = evidence_runs(evidence, verdict);
+    for (size_t i = 0; runs.count > most && i < most; i++)
+        runs.items[i] = runs.items[i * runs.count / most];
+    runs.count = MIN(runs.count, most);
+    return runs;
+}
+
+uint32_t *evidence_count_layer(const Evidence *evidence, enum layer layer, enum verdict verdict) {
+    uint32_t *counts = g_new0(uint32_t, evidence->spectrum->elements[layer].count + 1);
+    count_runs(evidence->spectrum, layer, verdict, evidence->verdicts, NULL, counts, true);
+    return counts;
+}
+
+static void *build_graph(void *context, struct progress *progress, GError **error) {
+    const Evidence *evidence = context;
+    return program_graph(evidence->program, evidence->ef, evidence->ep, progress, error);
+}
+
+const Graph *evidence_graph(const Evidence *evidence, struct progress *progress, GError **error) {
+    return memo_get(&evidence->graph, build_graph, (GDestroyNotify)graph_free, evidence, progress,
+                    error);
 }
 
 struct counts evidence_counts(const Evidence *evidence, uint32_t element) {

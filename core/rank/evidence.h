@@ -2,6 +2,8 @@
 // It never changes, so a ranking can be worked out in the background while the user moves on.
 #pragma once
 
+#include "base/memo.h"
+#include "graph/program.h"
 #include "rank/made_rows.h"
 
 // ef, ep: failing and passing runs that cover an element; nf, np: those that do not.
@@ -16,7 +18,13 @@ typedef struct evidence {
     uint32_t failed, passed;
     uint32_t *ef, *ep; // of real runs, like the totals
     MadeRows *made;    // or NULL
-    uint32_t seed;     // for whatever is learned from it
+
+    // These pass from one evidence to the next. Formulas need none of them.
+    uint32_t seed;
+    Program *program;
+    const index_vec *ranked; // the lines that count, in the order of their places
+
+    struct memo graph, gat;
 } Evidence;
 
 // `excluded` is a bitset of runs, or NULL. With `earlier`, only the runs that differ from it are
@@ -32,6 +40,15 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Evidence, evidence_unref)
 
 // The runs that count, with that verdict or, for VERDICT_UNKNOWN, with either.
 index_vec evidence_runs(const Evidence *evidence, enum verdict verdict);
+
+// Those runs or, if there are more than `most`, an even sample of them.
+index_vec evidence_sample(const Evidence *evidence, enum verdict verdict, size_t most);
+
+// For each element of the layer, the runs with that verdict that cover it.
+uint32_t *evidence_count_layer(const Evidence *evidence, enum layer layer, enum verdict verdict);
+
+// The graph of what the failing runs cover. NULL when cancelled.
+const Graph *evidence_graph(const Evidence *evidence, struct progress *progress, GError **error);
 
 // With the made rows.
 struct counts evidence_counts(const Evidence *evidence, uint32_t element);

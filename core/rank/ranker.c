@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "rank/neural.h"
 #include "rank/ranking.h"
+#include "rank/slice.h"
 
 // Four billion failing tests to this power are still a finite double.
 enum {
@@ -30,6 +31,9 @@ const struct ranker RANKERS[] = {
     {.name = "wong1", .summary = "ef", .formula = wong1},
     {.name = "russell-rao", .summary = "ef / (ef+nf+ep+np)", .formula = russell_rao},
     {.name = "binary", .summary = "0 if nf > 0, else 1", .formula = binary},
+    {.name = "slice",
+     .summary = "Ochiai, with the failure's backward slice first",
+     .scorer = slice_scores},
     {.name = "mlp", .summary = "a perceptron that learns the verdicts", .scorer = mlp_scores},
     {.name = "cnn", .summary = "a convolutional network, likewise", .scorer = cnn_scores},
     {.name = "bilstm", .summary = "a bidirectional LSTM, likewise", .scorer = bilstm_scores},
@@ -104,9 +108,13 @@ double *method_score(const struct method *method, const Evidence *evidence,
     return scores;
 }
 
-index_vec most_suspicious(const Evidence *evidence, const index_vec *lines, size_t most) {
+double *usual_scores(const Evidence *evidence) {
     struct method usual = method_of(FIRST_FORMULA);
-    g_autofree double *scores = method_score(&usual, evidence, NULL, NULL);
+    return method_score(&usual, evidence, NULL, NULL);
+}
+
+index_vec most_suspicious(const Evidence *evidence, const index_vec *lines, size_t most) {
+    g_autofree double *scores = usual_scores(evidence);
     g_autoptr(Ranking) ranking = ranking_new(evidence->spectrum, scores, lines, LEVEL_LINE);
     index_vec chosen = {0};
     VEC_EACH(line, lines)

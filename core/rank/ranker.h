@@ -43,6 +43,9 @@ bool method_equal(const struct method *first, const struct method *second);
 double *method_score(const struct method *method, const Evidence *evidence,
                      struct progress *progress, GError **error);
 
+// Ochiai's, for each line.
+double *usual_scores(const Evidence *evidence);
+
 // Those of the lines that a failing run covers, in the same order. Past `most`, those with the
 // lowest Ochiai scores are left out.
 index_vec most_suspicious(const Evidence *evidence, const index_vec *lines, size_t most);

@@ -134,9 +134,8 @@ static void place_groups(Ranking *ranking, const Spectrum *spectrum, const doubl
 Ranking *ranking_new(const Spectrum *spectrum, const double *scores, const index_vec *lines,
                      enum level level) {
     Ranking *ranking = g_new0(Ranking, 1);
-    size_t size = (spectrum_line_count(spectrum) + 1) * sizeof(uint32_t);
     ranking->level = level;
-    ranking->positions = memset(g_malloc(size), UINT8_MAX, size);
+    ranking->positions = indices_new(spectrum_line_count(spectrum));
     if (level == LEVEL_LINE)
         place_entries(ranking, scores, lines);
     else

@@ -81,14 +81,7 @@ void row_clear(struct row *row) {
 
 bool row_has(const struct row *row, uint32_t element) {
     uint32_t place = row->words ? element / 64 : element;
-    uint32_t low = 0;
-    for (uint32_t high = row->length; low < high;) {
-        uint32_t middle = low + (high - low) / 2;
-        if (row->places[middle] < place)
-            low = middle + 1;
-        else
-            high = middle;
-    }
+    size_t low = indices_search(row->places, row->length, place);
     return low < row->length && row->places[low] == place &&
            (!row->words || bitset_has(&row->words[low], element % 64));
 }

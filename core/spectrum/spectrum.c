@@ -77,6 +77,30 @@ struct place_order place_order_new(const Spectrum *spectrum, enum layer layer) {
     return order;
 }
 
+const uint32_t *place_order_range(const struct place_order *order, const Spectrum *spectrum,
+                                  enum layer layer, uint32_t file, uint32_t line, size_t *count) {
+    const struct element *elements = spectrum->elements[layer].items;
+    uint32_t low = order->file_start[file];
+    for (uint32_t high = order->file_end[file]; low < high;) {
+        uint32_t middle = low + (high - low) / 2;
+        if (elements[order->elements[middle]].line < line)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    for (*count = 0; low + *count < order->file_end[file] &&
+                     elements[order->elements[low + *count]].line == line;)
+        ++*count;
+    return order->elements + low;
+}
+
+uint32_t place_order_find(const struct place_order *lines, const Spectrum *spectrum, uint32_t file,
+                          uint32_t line) {
+    size_t count = 0;
+    const uint32_t *found = place_order_range(lines, spectrum, LAYER_LINE, file, line, &count);
+    return count > 0 ? *found : NONE;
+}
+
 void place_order_clear(struct place_order *order) {
     g_free(order->elements);
     g_free(order->file_start);

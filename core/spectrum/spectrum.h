@@ -97,6 +97,14 @@ struct place_order {
 struct place_order place_order_new(const Spectrum *spectrum, enum layer layer);
 void place_order_clear(struct place_order *order);
 
+// The layer's elements on one line of a file.
+const uint32_t *place_order_range(const struct place_order *order, const Spectrum *spectrum,
+                                  enum layer layer, uint32_t file, uint32_t line, size_t *count);
+
+// In the order of the lines, the one at that place; or NONE.
+uint32_t place_order_find(const struct place_order *lines, const Spectrum *spectrum, uint32_t file,
+                          uint32_t line);
+
 // Gives each of a file's lines that has no function the innermost one of `functions` around it.
 void spectrum_assign_functions(Spectrum *spectrum, const struct place_order *lines, uint32_t file,
                                const index_vec *functions);

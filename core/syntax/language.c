@@ -20,6 +20,17 @@ const TSLanguage *tree_sitter_rust(void);
 #define C_HARNESS \
     "^(?:int\\s+)?main *\\(|\\bRUN_TEST\\b|\\bcmocka_unit_test|_CONFIG_(?:MAIN|IMPLEMENT)"
 
+// C's grammar lacks some of these, which does no harm.
+#define C_FLOW                                                                                   \
+    {                                                                                            \
+        .choices = "if_statement switch_statement",                                              \
+        .loops = "while_statement do_statement for_statement for_range_loop",                    \
+        .arms = "case_statement catch_clause", .exits = "goto_statement throw_statement",        \
+        .assignments = "assignment_expression update_expression", .declarations = "declaration", \
+        .fields = "field_expression", .parts = "subscript_expression pointer_expression",        \
+        .calls = "call_expression new_expression",                                               \
+    }
+
 static const struct language LANGUAGES[] = {
     {
         .name = "C",
@@ -32,6 +43,7 @@ static const struct language LANGUAGES[] = {
         .calls = "call_expression",
         .functions = "function_definition",
         .bodies = "compound_statement",
+        .flow = C_FLOW,
         .line_comment = "//",
         .test_pattern = C_TESTS,
         .harness_pattern = C_HARNESS,
@@ -48,6 +60,7 @@ static const struct language LANGUAGES[] = {
         .functions = "function_definition",
         .scopes = "class_specifier struct_specifier",
         .bodies = "compound_statement",
+        .flow = C_FLOW,
         .line_comment = "//",
         .test_pattern = C_TESTS,
         .harness_pattern = C_HARNESS,
@@ -64,6 +77,19 @@ static const struct language LANGUAGES[] = {
         .functions = "function_definition",
         .scopes = "class_definition",
         .bodies = "block",
+        .flow =
+            {
+                .choices = "if_statement elif_clause match_statement",
+                .loops = "while_statement for_statement",
+                .arms = "else_clause except_clause case_clause",
+                .exits = "raise_statement",
+                .assignments = "assignment augmented_assignment",
+                .declarations = "named_expression as_pattern",
+                .fields = "attribute",
+                .parts = "subscript",
+                .calls = "call",
+                .assignment_declares = true,
+            },
         .line_comment = "#",
         .test_pattern = "^[ \\t]*(?:async +)?def +(test\\w*)",
         .harness_pattern = "^(?:import|from) +(?:pytest|unittest)\\b|^def pytest_",
@@ -82,6 +108,19 @@ static const struct language LANGUAGES[] = {
         .calls = "method_invocation",
         .functions = "method_declaration constructor_declaration compact_constructor_declaration",
         .scopes = "class_declaration interface_declaration enum_declaration record_declaration",
+        .flow =
+            {
+                .choices = "if_statement switch_expression",
+                .loops = "while_statement do_statement for_statement enhanced_for_statement",
+                .arms = "switch_block_statement_group switch_rule catch_clause",
+                .exits = "throw_statement",
+                .assignments = "assignment_expression update_expression",
+                .declarations =
+                    "local_variable_declaration field_declaration resource catch_formal_parameter",
+                .fields = "field_access",
+                .parts = "array_access",
+                .calls = "method_invocation object_creation_expression",
+            },
         .bodies = "block",
         .line_comment = "//",
         .test_pattern = "^[ \\t]*@(?:Test|ParameterizedTest|RepeatedTest|TestFactory)\\b|^[ "
@@ -97,6 +136,20 @@ static const struct language LANGUAGES[] = {
         .constants = "int_literal float_literal imaginary_literal true false nil iota",
         .calls = "call_expression",
         .functions = "function_declaration method_declaration",
+        .flow =
+            {
+                .choices = "if_statement expression_switch_statement type_switch_statement "
+                           "select_statement",
+                .loops = "for_statement",
+                .arms = "expression_case type_case communication_case default_case",
+                .exits = "goto_statement",
+                .assignments = "assignment_statement inc_statement dec_statement",
+                .declarations =
+                    "short_var_declaration var_spec const_spec range_clause parameter_declaration",
+                .fields = "selector_expression",
+                .parts = "index_expression unary_expression",
+                .calls = "call_expression",
+            },
         .bodies = "block",
         .test_pattern = "^func +Test\\w*\\(\\w+ +\\*testing\\.T\\)",
     },

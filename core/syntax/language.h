@@ -4,6 +4,18 @@
 #include <stdbool.h>
 #include <tree_sitter/api.h>
 
+// How values and control pass from line to line. A language without these has only order edges.
+struct flow_rules {
+    const char *choices, *loops;
+    const char *arms;  // beside the fields "consequence", "alternative" and "body" of those
+    const char *exits; // jumps other than return, break and continue
+    const char *assignments, *declarations;
+    const char *fields;
+    const char *parts; // reach into a variable, as a subscript does
+    const char *calls;
+    bool assignment_declares; // for the whole function, whose header is a statement that runs once
+};
+
 struct language {
     const char *name;
     const char *extensions;
@@ -16,6 +28,7 @@ struct language {
     const char *functions;
     const char *scopes; // such as classes: their names qualify those of the functions inside
     const char *bodies;
+    struct flow_rules flow;
 
     // Starts a comment line. NULL where coverage tools count comments and blank lines as code.
     const char *line_comment;

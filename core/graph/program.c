@@ -1,0 +1,111 @@
+#include "graph/program.h"
+
+#include "base/parallel.h"
+#include "graph/linker.h"
+
+Program *program_new(const Spectrum *spectrum, const struct place_order *lines,
+                     Document **sources) {
+    Program *program = g_new(Program, 1);
+    *program = (Program){.spectrum = spectrum,
+                         .lines = lines,
+                         .sources = sources,
+                         .flows = g_new0(Flow *, spectrum_file_count(spectrum) + 1),
+                         .is_read = g_new0(bool, spectrum_file_count(spectrum) + 1)};
+    g_mutex_init(&program->lock);
+    return program;
+}
+
+void program_free(Program *program) {
+    if (!program)
+        return;
+    for (size_t file = 0; file < spectrum_file_count(program->spectrum); file++) {
+        document_unref(program->sources[file]);
+        flow_free(program->flows[file]);
+    }
+    place_order_clear(&program->branches);
+    g_mutex_clear(&program->lock);
+    g_free(program->sources);
+    g_free(program->flows);
+    g_free(program->is_read);
+    g_free(program);
+}
+
+struct reading {
+    Program *program;
+    const index_vec *files;
+    struct progress *progress;
+};
+
+static void read_file(size_t index, void *context) {
+    const struct reading *reading = context;
+    Program *program = reading->program;
+    uint32_t file = reading->files->items[index];
+    if (!progress_advance(reading->progress, 1, NULL) || program->is_read[file])
+        return;
+    g_autoptr(Tree) tree =
+        tree_parse(language_of(spectrum_path(program->spectrum, file)), program->sources[file]);
+    program->flows[file] = flow_new(tree);
+    program->is_read[file] = true;
+}
+
+// A line follows the one before it in its function, and the last one that as many runs cover,
+// which is where the runs that skip the lines in between come from.
+static void add_order_edges(Graph *graph, uint32_t first, uint32_t end, const uint32_t *failing,
+                            const uint32_t *passing) {
+    g_auto(index_vec) open = {0};
+    for (uint32_t node = first; node < end; node++) {
+        uint32_t line = graph->nodes.items[node].element;
+        if (node > first &&
+            spectrum_line(graph->spectrum, line)->function !=
+                spectrum_line(graph->spectrum, graph->nodes.items[node - 1].element)->function)
+            open.count = 0;
+        if (open.count > 0) {
+            graph_add_edge(graph, (struct edge){node - 1, node, EDGE_ORDER, NONE, NULL});
+            graph->nodes.items[node - 1].is_outlet = false;
+        }
+        for (; open.count > 0; open.count--) {
+            uint32_t earlier = graph->nodes.items[*VEC_LAST(&open)].element;
+            if (failing[earlier] >= failing[line] && passing[earlier] >= passing[line])
+                break;
+        }
+        if (open.count > 0)
+            graph_add_edge(graph, (struct edge){*VEC_LAST(&open), node, EDGE_ORDER, NONE, NULL});
+        graph->nodes.items[node].is_outlet = true;
+        VEC_PUSH(&open, node);
+    }
+}
+
+Graph *program_graph(Program *program, const uint32_t *failing, const uint32_t *passing,
+                     struct progress *progress, GError **error) {
+    const Spectrum *spectrum = program->spectrum;
+    g_autoptr(Graph) graph = graph_new(spectrum);
+    g_auto(index_vec) files = {0};
+    g_auto(index_vec) starts = {0}; // of each file's nodes
+    for (size_t i = 0; i < spectrum_line_count(spectrum); i++) {
+        uint32_t line = program->lines->elements[i];
+        if (failing[line] == 0)
+            continue;
+        if (files.count == 0 || *VEC_LAST(&files) != spectrum_line(spectrum, line)->file) {
+            VEC_PUSH(&files, spectrum_line(spectrum, line)->file);
+            VEC_PUSH(&starts, (uint32_t)graph->nodes.count);
+        }
+        graph_add_node(graph, (struct node){.element = line});
+    }
+    VEC_PUSH(&starts, (uint32_t)graph->nodes.count);
+
+    g_mutex_lock(&program->lock);
+    progress_begin(progress, "Building the graph", files.count);
+    if (!program->branches.elements)
+        program->branches = place_order_new(spectrum, LAYER_BRANCH);
+    parallel_for(files.count, read_file, &(struct reading){program, &files, progress});
+    g_mutex_unlock(&program->lock);
+    if (!progress_advance(progress, 0, error))
+        return NULL;
+
+    for (size_t i = 0; i < files.count; i++)
+        if (!program->flows[files.items[i]])
+            add_order_edges(graph, starts.items[i], starts.items[i + 1], failing, passing);
+    link_files(graph, program, &files);
+    graph_finish(graph);
+    return g_steal_pointer(&graph);
+}
