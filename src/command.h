@@ -18,7 +18,8 @@ struct command {
     bool (*run)(const struct options *options, GError **error);
 };
 
-extern const struct command view_command, run_command, rank_command, eval_command, export_command;
+extern const struct command view_command, run_command, rank_command, explain_command, eval_command,
+    export_command;
 
 // Whether to open the UI rather than print a report. It runs `collection` first, unless that is
 // NULL.

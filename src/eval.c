@@ -41,6 +41,7 @@ static bool run_eval(const struct options *options, GError **error) {
     struct request request = {.evaluation = {.methods = methods.items,
                                              .method_count = methods.count,
                                              .sources = options->sources,
+                                             .with_subgraphs = options->subgraphs,
                                              .seed = options_for_analysis(options).seed},
                               .corpora = options->arguments};
     size_t as_json = 0;
@@ -66,6 +67,6 @@ const struct command eval_command = {
     .name = "eval",
     .usage = "CORPUS... [--by A,B,...] [--augment A,B,...] [--format text|json]",
     .summary = "Measure rankers on bugs whose faults are known.",
-    .options = "by augment level failing sources format",
+    .options = "by augment level failing sources subgraphs format",
     .run = run_eval,
 };

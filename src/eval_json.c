@@ -34,6 +34,14 @@ static void write_group_json(struct json *json, const struct evaluation *evaluat
     json_open(json, NULL, '{');
     json_string(json, "name", evaluation_group_name(evaluation, group));
     json_number(json, "bugs", (double)evaluation_summary(evaluation, group, 0).bugs);
+    if (evaluation->with_subgraphs) {
+        struct subgraph_summary subgraphs = evaluation_subgraphs(evaluation, group);
+        json_open(json, "subgraphs", '{');
+        json_number(json, "faithful", subgraphs.faithful);
+        json_number(json, "with_fault", subgraphs.with_fault);
+        json_number(json, "first_ranker", subgraphs.first_method);
+        json_close(json, '}');
+    }
     json_open(json, "results", '[');
     for (size_t method = 0; method < evaluation->method_count; method++) {
         struct summary summary = evaluation_summary(evaluation, group, method);

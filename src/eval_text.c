@@ -1,3 +1,4 @@
+#include "base/text.h"
 #include "src/eval.h"
 #include "src/table.h"
 
@@ -71,5 +72,15 @@ void eval_write_text(const struct evaluation *evaluation) {
     if (evaluation->method_count > 1) {
         putchar('\n');
         write_comparisons(evaluation);
+    }
+    g_autofree char *first = method_name(&evaluation->methods[0]);
+    for (uint32_t group = 0;
+         evaluation->with_subgraphs && group < evaluation_count_groups(evaluation); group++) {
+        struct subgraph_summary summary = evaluation_subgraphs(evaluation, group);
+        g_autofree char *name = text_clean(evaluation_group_name(evaluation, group));
+        printf("%s%s: the subgraph is faithful in %u bugs, and holds the fault in %u; %s's top %d "
+               "in %.1f.\n",
+               group ? "" : "\n", name, summary.faithful, summary.with_fault, first, USUAL_SUBGRAPH,
+               summary.first_method);
     }
 }

@@ -15,6 +15,8 @@ struct options {
     char *by, *augment, *level, *top, *format, *sources, *failing;
     char *jobs, *build, *timeout, *shard, *each, *patterns[CASE_PATTERN_COUNT];
     gboolean failed, anew;
+    char *at, *test, *size;
+    gboolean subgraphs;
     char *to, *out;
     char *theme;
     gboolean ascii, no_mouse;

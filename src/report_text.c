@@ -36,9 +36,7 @@ static void add_code(struct table *table, const struct report *report,
                   row->place.state == PLACE_NO_SOURCE ? "" : "(changed since the tests ran)");
         return;
     }
-    uint32_t file = spectrum_line(analysis_spectrum(report->analysis), row->entry->element)->file;
-    g_autofree char *code =
-        document_trimmed_line(analysis_source(report->analysis, file), row->place.line);
+    g_autofree char *code = analysis_code(report->analysis, row->entry->element);
     g_autofree char *clean = text_clean(code);
     bool is_long = g_utf8_strlen(clean, -1) > WIDEST_CODE;
     if (is_long)

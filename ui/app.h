@@ -24,10 +24,10 @@ struct view {
     void (*clear)(void *state); // may be NULL
 };
 
-extern const struct view source_view, compare_view, tests_view, gan_view;
+extern const struct view source_view, compare_view, graph_view, tests_view, gan_view;
 
 enum {
-    VIEW_COUNT = 4
+    VIEW_COUNT = 5
 };
 extern const struct view *const VIEWS[VIEW_COUNT];
 
@@ -55,6 +55,10 @@ struct app {
     uint32_t suspect;
     uint32_t file, line_number;
     bool jumped; // the cursor was put there, rather than moved a step
+
+    // The lines that the graph view last showed, and for which evidence.
+    index_vec subgraph;
+    const Evidence *subgraph_evidence;
 
     size_t view;
     void *states[VIEW_COUNT];

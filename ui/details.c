@@ -15,7 +15,7 @@ struct colouring {
 };
 
 // One question to git. With no path, it is about the branch.
-struct question {
+struct git_question {
     Repo **repo; // only the job that is running uses it
     char *root, *commit, *path;
     uint32_t line;
@@ -43,7 +43,7 @@ static void colouring_free(void *data) {
 }
 
 static void question_free(void *data) {
-    struct question *question = data;
+    struct git_question *question = data;
     g_free(question->root);
     g_free(question->commit);
     g_free(question->path);
@@ -66,7 +66,7 @@ void details_collect(struct details *details) {
                              job_finish(g_steal_pointer(&details->colouring_job), NULL));
     if (!details->git_job || !job_has_ended(details->git_job))
         return;
-    struct question *question = job_finish(g_steal_pointer(&details->git_job), NULL);
+    struct git_question *question = job_finish(g_steal_pointer(&details->git_job), NULL);
     if (details->git_key)
         g_hash_table_replace(details->answers, g_steal_pointer(&details->git_key), question);
     else
@@ -116,7 +116,7 @@ const uint8_t *details_tokens(struct details *details, const char *path, Documen
 }
 
 static void *answer(void *context, struct progress *progress, GError **error) {
-    struct question *question = context;
+    struct git_question *question = context;
     if (!*question->repo)
         *question->repo = repo_open(question->root, NULL);
     Repo *repo = *question->repo;
@@ -132,18 +132,18 @@ static void *answer(void *context, struct progress *progress, GError **error) {
     return question;
 }
 
-static const struct question *ask(struct details *details, const Analysis *analysis,
-                                  const char *path, uint32_t line) {
+static const struct git_question *ask(struct details *details, const Analysis *analysis,
+                                      const char *path, uint32_t line) {
     g_autofree char *key = g_strdup_printf("%s:%u", path ? path : "", line);
-    const struct question *known = g_hash_table_lookup(details->answers, key);
+    const struct git_question *known = g_hash_table_lookup(details->answers, key);
     if (known || details->git_job || !analysis_root(analysis))
         return known;
-    struct question *question = g_new(struct question, 1);
-    *question = (struct question){.repo = &details->repo,
-                                  .root = g_strdup(analysis_root(analysis)),
-                                  .commit = g_strdup(analysis_commit(analysis)),
-                                  .path = g_strdup(path),
-                                  .line = line};
+    struct git_question *question = g_new(struct git_question, 1);
+    *question = (struct git_question){.repo = &details->repo,
+                                      .root = g_strdup(analysis_root(analysis)),
+                                      .commit = g_strdup(analysis_commit(analysis)),
+                                      .path = g_strdup(path),
+                                      .line = line};
     details->git_key = g_steal_pointer(&key);
     details->git_job = job_start(answer, question, details->wake);
     return NULL;
@@ -151,11 +151,11 @@ static const struct question *ask(struct details *details, const Analysis *analy
 
 const struct blame *details_blame(struct details *details, const Analysis *analysis,
                                   const char *path, uint32_t line) {
-    const struct question *question = ask(details, analysis, path, line);
+    const struct git_question *question = ask(details, analysis, path, line);
     return question ? question->blame : NULL;
 }
 
 const char *details_branch(struct details *details, const Analysis *analysis) {
-    const struct question *question = ask(details, analysis, NULL, 0);
+    const struct git_question *question = ask(details, analysis, NULL, 0);
     return question ? question->branch : NULL;
 }

@@ -18,6 +18,7 @@ static const char *const GLYPHS[2][GLYPH_COUNT] = {
 // ncurses has one screen, so there is one way to draw on it.
 static struct theme theme;
 static bool ascii_only;
+static const struct rect *clip;
 
 void draw_configure(const struct theme *chosen, bool ascii) {
     theme = *chosen;
@@ -26,6 +27,18 @@ void draw_configure(const struct theme *chosen, bool ascii) {
 
 const char *glyph(enum glyph glyph) {
     return GLYPHS[ascii_only][glyph];
+}
+
+bool draw_is_ascii(void) {
+    return ascii_only;
+}
+
+void draw_clip(const struct rect *rect) {
+    clip = rect;
+}
+
+static bool is_clipped(int x, int y, int width) {
+    return clip && !(rect_contains(*clip, x, y) && rect_contains(*clip, x + MAX(width, 1) - 1, y));
 }
 
 bool role_has_background(enum role role) {
@@ -100,13 +113,22 @@ bool rect_contains(struct rect rect, int x, int y) {
     return x >= rect.x && x < rect.x + rect.width && y >= rect.y && y < rect.y + rect.height;
 }
 
+struct rect rect_within(struct rect rect, struct rect bounds) {
+    cut_left(&rect, bounds.x - rect.x);
+    cut_top(&rect, bounds.y - rect.y);
+    cut_right(&rect, rect.x + rect.width - bounds.x - bounds.width);
+    cut_bottom(&rect, rect.y + rect.height - bounds.y - bounds.height);
+    return rect;
+}
+
 struct pen pen_at(struct rect rect, int row, enum role base) {
     if (row < 0 || row >= rect.height)
         return (struct pen){0};
     struct pen pen = {.x = rect.x, .y = rect.y + row, .end = rect.x + rect.width, .base = base};
     use_role(base, base);
     for (int x = pen.x; x < pen.end; x++)
-        mvaddch(pen.y, x, ' ');
+        if (!is_clipped(x, pen.y, 1))
+            mvaddch(pen.y, x, ' ');
     return pen;
 }
 
@@ -141,7 +163,7 @@ static void put(struct pen *pen, gunichar character, int width) {
     wchar_t wide = character == '\t' ? L' ' : (wchar_t)character;
     if (width > pen_room(pen))
         pen->x = pen->end;
-    else if (width > 0 || pen_room(pen) > 0)
+    else if ((width > 0 || pen_room(pen) > 0) && !is_clipped(pen->x, pen->y, width))
         mvaddnwstr(pen->y, pen->x, &wide, 1);
     pen_skip(pen, width);
 }

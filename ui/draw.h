@@ -37,6 +37,7 @@ enum glyph {
 void draw_configure(const struct theme *theme, bool ascii);
 
 const char *glyph(enum glyph glyph);
+bool draw_is_ascii(void);
 bool role_has_background(enum role role);
 
 // Clears the screen and returns it.
@@ -51,6 +52,10 @@ struct rect cut_left(struct rect *rect, int columns);
 struct rect cut_right(struct rect *rect, int columns);
 
 bool rect_contains(struct rect rect, int x, int y);
+struct rect rect_within(struct rect rect, struct rect bounds);
+
+// Until it is called with NULL, nothing is drawn outside the rectangle, which it borrows.
+void draw_clip(const struct rect *rect);
 
 // A pen at the start of a row of the rectangle, which is first filled with the base role. A row
 // outside the rectangle gives a pen that writes nothing.

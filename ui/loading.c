@@ -39,6 +39,7 @@ void loading_drop_analysis(struct app *app) {
             VIEWS[view]->clear(app->states[view]);
         g_clear_pointer(&app->states[view], g_free);
     }
+    VEC_FREE(&app->subgraph);
     g_clear_pointer(&app->analysis, analysis_close);
 }
 

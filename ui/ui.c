@@ -14,7 +14,8 @@ enum {
     IDLE_MILLISECONDS = 1000, // how soon an edit made elsewhere shows
 };
 
-const struct view *const VIEWS[VIEW_COUNT] = {&source_view, &compare_view, &tests_view, &gan_view};
+const struct view *const VIEWS[VIEW_COUNT] = {&source_view, &compare_view, &graph_view, &tests_view,
+                                              &gan_view};
 
 // Keeps the cursor on its line when the file changes on disk.
 static void follow_edits(struct app *app) {

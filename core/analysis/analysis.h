@@ -6,6 +6,7 @@
 #include "base/progress.h"
 #include "rank/ranker.h"
 #include "rank/ranking.h"
+#include "rank/subgraph.h"
 
 typedef struct analysis Analysis;
 
@@ -75,6 +76,11 @@ const Evidence *analysis_augmented(Analysis *analysis, const struct method *meth
 // Why the entry stands where it does, in plain sentences.
 GPtrArray *analysis_reasons(Analysis *analysis, const Ranking *ranking, const struct entry *entry);
 
+// Of one line, or with NONE of the whole failure. Borrowed like a ranking. NULL while it is worked
+// out in the background.
+const Explanation *analysis_explanation(Analysis *analysis, const struct augmenter *augmenter,
+                                        uint32_t line, struct progress *progress);
+
 // Slow methods
 
 // Asking for a ranking waits for it. This does the waiting beforehand, with progress.
@@ -116,6 +122,13 @@ struct place analysis_place(const Analysis *analysis, uint32_t line);
 
 // The line that stands, unchanged, at a place in the source; NONE for any other.
 uint32_t analysis_line_at(const Analysis *analysis, uint32_t file, uint32_t line_number);
+
+// Reads "FILE:LINE", where the file may be the end of a path. False for other text. The line is
+// NONE if the coverage has nothing there.
+bool analysis_parse_place(const Analysis *analysis, const char *text, uint32_t *line);
+
+// The line's text without the space around it; empty unless its place is exact.
+char *analysis_code(const Analysis *analysis, uint32_t line);
 
 // A file's lines, in order.
 const uint32_t *analysis_file_lines(const Analysis *analysis, uint32_t file, size_t *count);

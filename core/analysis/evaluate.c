@@ -4,7 +4,6 @@
 #include "base/parallel.h"
 #include "base/stream.h"
 #include "base/text.h"
-#include "spectrum/frames.h"
 
 struct measuring {
     struct evaluation *evaluation;
@@ -49,30 +48,29 @@ static bool add_corpus(struct evaluation *evaluation, const char *corpus, GError
 // Each line is "path:LINE", perhaps with a remark after it.
 static bool read_faults(const Analysis *analysis, const char *folder, index_vec *faults,
                         GError **error) {
-    const Spectrum *spectrum = analysis_spectrum(analysis);
-    g_auto(FileFinder) finder = file_finder_new(&spectrum->files);
     g_autofree char *path = g_build_filename(folder, "faults.txt", NULL);
     g_autoptr(Stream) stream = stream_open(path, NULL, error);
     for (char *text; stream && (text = stream_line(stream, NULL));) {
         if (!*g_strstrip(text))
             continue;
-        char *colon = strrchr(text, ':');
-        const char *digits = colon ? text_skip_space(colon + 1) : "";
-        uint32_t number = 0;
-        if (!colon || !text_read_uint(&digits, &number))
+        uint32_t line = NONE;
+        if (!analysis_parse_place(analysis, text, &line))
             return stream_fail(stream, error,
                                "\"%.80s\" does not name a faulty line. Write it as path:LINE.",
                                text);
-        *colon = '\0';
-        g_autofree char *normal = path_normalise(text);
-        uint32_t file = file_finder_find(&finder, normal);
-        uint32_t line = file == NONE ? NONE
-                                     : place_order_find(analysis_evidence(analysis)->program->lines,
-                                                        spectrum, file, number);
         if (line != NONE)
             VEC_PUSH(faults, line);
     }
     return stream && stream_check(stream, error);
+}
+
+static void measure_subgraph(Analysis *analysis, const index_vec *faults, struct bug *bug) {
+    const Explanation *explanation = analysis_explanation(analysis, NO_AUGMENTER, NONE, NULL);
+    size_t size = MIN(USUAL_SUBGRAPH, explanation->nodes.count);
+    for (size_t i = 0; i < size; i++)
+        bug->subgraph_has_fault |= indices_have(
+            faults, explanation->graph->nodes.items[explanation->nodes.items[i]].element);
+    bug->subgraph_is_faithful = explanation->without[size] < explanation->without_random;
 }
 
 static void measure_bug(size_t index, void *context) {
@@ -103,6 +101,8 @@ static void measure_bug(size_t index, void *context) {
     for (size_t method = 0; method < evaluation->method_count; method++)
         bug->outcomes[method] = outcome_of(
             analysis_ranking(analysis, &evaluation->methods[method], evaluation->level), &faults);
+    if (evaluation->with_subgraphs)
+        measure_subgraph(analysis, &faults, bug);
     if (bug->outcomes[0].faulty_in_tie == 0)
         warn(bug->warnings,
              "%s: no faulty line is among those ranked, so the bug counts as found last.",
@@ -203,4 +203,15 @@ struct comparison evaluation_compare(const struct evaluation *evaluation, uint32
     g_autofree struct outcome *baseline =
         outcomes_of(evaluation, group, evaluation_baseline(evaluation, method), &count);
     return compare_outcomes(outcomes, baseline, count);
+}
+
+struct subgraph_summary evaluation_subgraphs(const struct evaluation *evaluation, uint32_t group) {
+    struct subgraph_summary summary = {0};
+    VEC_EACH(bug, &evaluation->bugs)
+        if (stands_for_all(evaluation, group) || bug->group == group) {
+            summary.faithful += bug->subgraph_is_faithful;
+            summary.with_fault += bug->subgraph_has_fault;
+            summary.first_method += outcome_top(&bug->outcomes[0], USUAL_SUBGRAPH);
+        }
+    return summary;
 }

@@ -11,6 +11,7 @@ struct bug {
     uint32_t group;
     uint32_t tests, failed;
     struct outcome *outcomes; // for each method
+    bool subgraph_has_fault, subgraph_is_faithful;
     GPtrArray *warnings;
     GError *error;
 };
@@ -22,6 +23,7 @@ struct evaluation {
     enum level level;
     const char *sources; // has a checkout for each bug, under the bug's name; may be NULL
     uint32_t seed;
+    bool with_subgraphs;
     uint32_t least_failing; // bugs with fewer failing tests are passed over
 
     // A corpus is a group. One that mixes real bugs, which have an origin.txt, with seeded ones
@@ -46,3 +48,12 @@ struct summary evaluation_summary(const struct evaluation *evaluation, uint32_t 
 size_t evaluation_baseline(const struct evaluation *evaluation, size_t method);
 struct comparison evaluation_compare(const struct evaluation *evaluation, uint32_t group,
                                      size_t method);
+
+// Counts of bugs.
+struct subgraph_summary {
+    uint32_t faithful;   // masking the subgraph's edges lowers the prediction more than random ones
+    uint32_t with_fault; // among the subgraph's lines
+    double first_method; // has the fault among as many lines
+};
+
+struct subgraph_summary evaluation_subgraphs(const struct evaluation *evaluation, uint32_t group);

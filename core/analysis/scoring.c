@@ -1,27 +1,31 @@
-// Each method's scores and rankings, worked out when first asked for.
+// Each method's scores and rankings, and each explanation, worked out when first asked for.
 #include "analysis/state.h"
 
 #include "base/job.h"
 
-// One method's view of the present evidence. While it has a job, only that may touch it.
+// One method's view of the present evidence or, without a ranker, an explanation of it. While it
+// has a job, only that may touch it.
 struct scoring {
     struct method method;
+    uint32_t explained; // a line, or NONE
     Evidence *real, *augmented;
     struct job *job;
-    double *scores; // NULL while it has a job, or after that was cancelled
+    void *result; // scores, or the explanation; NULL while it has a job, or if that was cancelled
     Ranking *rankings[LEVEL_COUNT];
 };
 
 static void *score(void *context, struct progress *progress, GError **error) {
     struct scoring *scoring = context;
-    if (!scoring->augmented)
-        scoring->augmented = augment(scoring->method.augmenter, scoring->real, progress, error);
-    return scoring->augmented ? method_score(&scoring->method, scoring->augmented, progress, error)
-                              : NULL;
+    if (!scoring->augmented &&
+        !(scoring->augmented = augment(scoring->method.augmenter, scoring->real, progress, error)))
+        return NULL;
+    if (!scoring->method.ranker)
+        return explanation_new(scoring->augmented, scoring->explained, progress, error);
+    return method_score(&scoring->method, scoring->augmented, progress, error);
 }
 
 static void finish(struct scoring *scoring) {
-    scoring->scores = job_finish(g_steal_pointer(&scoring->job), NULL);
+    scoring->result = job_finish(g_steal_pointer(&scoring->job), NULL);
 }
 
 static void scoring_free(struct scoring *scoring) {
@@ -29,9 +33,12 @@ static void scoring_free(struct scoring *scoring) {
         finish(scoring);
     for (int level = 0; level < LEVEL_COUNT; level++)
         ranking_free(scoring->rankings[level]);
+    if (scoring->method.ranker)
+        g_free(scoring->result);
+    else
+        explanation_free(scoring->result);
     evidence_unref(scoring->real);
     evidence_unref(scoring->augmented);
-    g_free(scoring->scores);
     g_free(scoring);
 }
 
@@ -44,21 +51,22 @@ void scorings_clear(Analysis *analysis) {
 }
 
 static struct scoring *find_scoring(Analysis *analysis, const struct method *method,
-                                    struct progress *progress) {
+                                    uint32_t explained, struct progress *progress) {
     Evidence *augmented = method->augmenter == NO_AUGMENTER ? analysis->evidence : NULL;
     VEC_EACH(known, &analysis->scorings) {
-        if (method_equal(&(*known)->method, method))
+        if (method_equal(&(*known)->method, method) && (*known)->explained == explained)
             return *known;
-        if ((*known)->scores && (*known)->method.augmenter == method->augmenter)
+        if ((*known)->result && (*known)->method.augmenter == method->augmenter)
             augmented = (*known)->augmented;
     }
     struct scoring *scoring = g_new(struct scoring, 1);
     *scoring = (struct scoring){.method = *method,
+                                .explained = explained,
                                 .real = evidence_ref(analysis->evidence),
                                 .augmented = augmented ? evidence_ref(augmented) : NULL};
     VEC_PUSH(&analysis->scorings, scoring);
-    if (analysis->wake < 0 || (augmented && method->ranker->formula))
-        scoring->scores = score(scoring, progress, NULL);
+    if (analysis->wake < 0 || (augmented && method->ranker && method->ranker->formula))
+        scoring->result = score(scoring, progress, NULL);
     else
         scoring->job = job_start(score, scoring, analysis->wake);
     return scoring;
@@ -66,16 +74,16 @@ static struct scoring *find_scoring(Analysis *analysis, const struct method *met
 
 // The method's own scoring or, until that is there, a simpler one's.
 static struct scoring *usable_scoring(Analysis *analysis, const struct method *method) {
-    struct scoring *scoring = find_scoring(analysis, method, NULL);
-    if (scoring->scores)
+    struct scoring *scoring = find_scoring(analysis, method, NONE, NULL);
+    if (scoring->result)
         return scoring;
     struct method simpler = method->ranker->formula ? *method : method_of(FIRST_FORMULA);
     simpler.augmenter = NO_AUGMENTER;
     struct method plain = method_augmented(method, NO_AUGMENTER);
     VEC_EACH(known, &analysis->scorings)
-        if ((*known)->scores && method_equal(&(*known)->method, &plain))
+        if ((*known)->result && method_equal(&(*known)->method, &plain))
             return *known;
-    return find_scoring(analysis, &simpler, NULL);
+    return find_scoring(analysis, &simpler, NONE, NULL);
 }
 
 const Ranking *analysis_ranking(Analysis *analysis, const struct method *method, enum level level) {
@@ -87,7 +95,7 @@ const Ranking *analysis_ranking(Analysis *analysis, const struct method *method,
     const index_vec *lines =
         analysis->evidence->failed > 0 ? &analysis->ranked_lines : &(index_vec){0};
     return scoring->rankings[level] =
-               ranking_new(analysis->spectrum, scoring->scores, lines, level);
+               ranking_new(analysis->spectrum, scoring->result, lines, level);
 }
 
 struct method analysis_method_in_use(Analysis *analysis, const struct method *method) {
@@ -98,6 +106,11 @@ const Evidence *analysis_augmented(Analysis *analysis, const struct method *meth
     return usable_scoring(analysis, method)->augmented;
 }
 
+const Explanation *analysis_explanation(Analysis *analysis, const struct augmenter *augmenter,
+                                        uint32_t line, struct progress *progress) {
+    return find_scoring(analysis, &(struct method){.augmenter = augmenter}, line, progress)->result;
+}
+
 void analysis_work_in_background(Analysis *analysis, int wake) {
     analysis->wake = wake;
 }
@@ -106,7 +119,7 @@ void analysis_prepare(Analysis *analysis, const struct method *method, struct pr
     const char *obstacle = augmenter_obstacle(analysis->evidence);
     if (method->augmenter != NO_AUGMENTER && obstacle)
         warn(analysis->warnings, "%s", obstacle);
-    find_scoring(analysis, method, progress);
+    find_scoring(analysis, method, NONE, progress);
 }
 
 const struct progress *analysis_progress(const Analysis *analysis, const struct method *method) {
@@ -135,7 +148,7 @@ void analysis_cancel(Analysis *analysis) {
 void analysis_retry(Analysis *analysis) {
     size_t kept = 0;
     VEC_EACH(scoring, &analysis->scorings) {
-        if ((*scoring)->job || (*scoring)->scores)
+        if ((*scoring)->job || (*scoring)->result)
             analysis->scorings.items[kept++] = *scoring;
         else
             scoring_free(*scoring);

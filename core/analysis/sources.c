@@ -8,6 +8,7 @@
 #include "base/parallel.h"
 #include "base/text.h"
 #include "collect/snapshot.h"
+#include "spectrum/frames.h"
 #include "syntax/language.h"
 
 enum {
@@ -242,6 +243,27 @@ uint32_t analysis_line_at(const Analysis *analysis, uint32_t file, uint32_t line
     if (changed || (source->current && !source->covered))
         return NONE;
     return place_order_find(&analysis->order, analysis->spectrum, file, wanted);
+}
+
+bool analysis_parse_place(const Analysis *analysis, const char *text, uint32_t *line) {
+    const char *colon = strrchr(text, ':');
+    const char *digits = colon ? text_skip_space(colon + 1) : "";
+    uint32_t number = 0;
+    if (!colon || !text_read_uint(&digits, &number))
+        return false;
+    g_autofree char *written = g_strndup(text, (size_t)(colon - text));
+    g_autofree char *path = path_normalise(written);
+    g_auto(FileFinder) finder = file_finder_new(&analysis->spectrum->files);
+    uint32_t file = file_finder_find(&finder, path);
+    *line = file == NONE ? NONE : analysis_line_at(analysis, file, number);
+    return true;
+}
+
+char *analysis_code(const Analysis *analysis, uint32_t line) {
+    struct place place = analysis_place(analysis, line);
+    const Document *source =
+        analysis_source(analysis, spectrum_line(analysis->spectrum, line)->file);
+    return place.state == PLACE_EXACT ? document_trimmed_line(source, place.line) : g_strdup("");
 }
 
 // A new file is all uncommitted, but an ignored one, which a build made, has no history.

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <glib.h>
+#include <stdbool.h>
 #include <stdint.h>
 #include <string.h>
 
@@ -50,6 +51,13 @@ static inline void vec_sort(void *items, size_t count, size_t item_size, GCompar
 // So many indices, each NONE.
 static inline uint32_t *indices_new(size_t count) {
     return memset(g_new(uint32_t, count + 1), UINT8_MAX, (count + 1) * sizeof(uint32_t));
+}
+
+static inline bool indices_have(const index_vec *indices, uint32_t wanted) {
+    VEC_EACH(index, indices)
+        if (*index == wanted)
+            return true;
+    return false;
 }
 
 // How many of the ascending indices are below `wanted`.

@@ -1,14 +1,6 @@
 // Operations on each row as a whole.
 #include "nn/step.h"
 
-static inline float dot(const float *left, const float *right, size_t count) {
-    float sum = 0;
-#pragma omp simd reduction(+ : sum)
-    for (size_t i = 0; i < count; i++)
-        sum += left[i] * right[i];
-    return sum;
-}
-
 static inline float mean_of(const float *values, size_t count) {
     float sum = 0;
 #pragma omp simd reduction(+ : sum)
@@ -38,7 +30,7 @@ VECTORISED static void softmax_backward(const struct step *step) {
         const float *y = step->out->values + at;
         const float *dy = step->out->gradients + at;
         float *restrict dx = step->first->gradients + at;
-        float shared = dot(y, dy, columns);
+        float shared = floats_dot(y, dy, columns);
         for (size_t i = 0; i < columns; i++)
             dx[i] += y[i] * (dy[i] - shared);
     }
@@ -83,7 +75,7 @@ VECTORISED static void standardise_backward(const struct step *step) {
         const float *dy = step->out->gradients + row * columns;
         float *restrict dx = step->first->gradients + row * columns;
         float mean = mean_of(dy, columns);
-        float along = dot(dy, y, columns) / (float)columns;
+        float along = floats_dot(dy, y, columns) / (float)columns;
         float factor = step->saved[row];
         for (size_t i = 0; i < columns; i++)
             dx[i] += factor * (dy[i] - mean - y[i] * along);
@@ -95,7 +87,7 @@ VECTORISED static float standardise(float *restrict out, const float *x, size_t 
     float mean = mean_of(x, count);
     for (size_t i = 0; i < count; i++)
         out[i] = x[i] - mean;
-    float factor = 1 / sqrtf(dot(out, out, count) / (float)count + epsilon);
+    float factor = 1 / sqrtf(floats_dot(out, out, count) / (float)count + epsilon);
     for (size_t i = 0; i < count; i++)
         out[i] *= factor;
     return factor;

@@ -33,6 +33,20 @@ static inline void floats_add(float *restrict to, const float *restrict from, si
         to[i] += from[i];
 }
 
+static inline void floats_add_scaled(float *restrict to, const float *restrict from, float factor,
+                                     size_t count) {
+    for (size_t i = 0; i < count; i++)
+        to[i] += from[i] * factor;
+}
+
+static inline float floats_dot(const float *left, const float *right, size_t count) {
+    float sum = 0;
+#pragma omp simd reduction(+ : sum)
+    for (size_t i = 0; i < count; i++)
+        sum += left[i] * right[i];
+    return sum;
+}
+
 // expf, in a form that compilers turn into vector instructions. Very small results become 0, since
 // numbers near the bottom of the range are a hundred times slower to work with.
 static inline float quick_exp(float x) {

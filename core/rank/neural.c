@@ -189,8 +189,7 @@ static double *score(struct learning *learning, const Classes *classes) {
             tensor_row(rows, i)[first + i] = 1;
         const Tensor *logits = predict(tape, learning, rows);
         for (size_t i = 0; i < rows->rows; i++)
-            by_class[classes->of[learning->inputs.items[first + i]]] =
-                1 / (1 + exp(-(double)logits->values[i]));
+            by_class[classes->of[learning->inputs.items[first + i]]] = chance_of(logits->values[i]);
     }
     size_t count = spectrum_line_count(learning->evidence->spectrum);
     double *scores = g_new(double, count + 1);

@@ -1,6 +1,7 @@
 #include "rank/ranker.h"
 
 #include "base/text.h"
+#include "rank/explainer.h"
 #include "rank/neural.h"
 #include "rank/ranking.h"
 #include "rank/slice.h"
@@ -34,6 +35,12 @@ const struct ranker RANKERS[] = {
     {.name = "slice",
      .summary = "Ochiai, with the failure's backward slice first",
      .scorer = slice_scores},
+    {.name = "gefl",
+     .summary = "formula scores, and their influence along the explained edges",
+     .scorer = gefl_scores},
+    {.name = "gat",
+     .summary = "a graph attention network on the execution graph",
+     .scorer = gat_scores},
     {.name = "mlp", .summary = "a perceptron that learns the verdicts", .scorer = mlp_scores},
     {.name = "cnn", .summary = "a convolutional network, likewise", .scorer = cnn_scores},
     {.name = "bilstm", .summary = "a bidirectional LSTM, likewise", .scorer = bilstm_scores},

@@ -4,6 +4,8 @@
 #include "rank/augmenter.h"
 #include "rank/formulas.h"
 
+#include <math.h>
+
 // A score for each line; NULL when cancelled.
 typedef double *scorer(const Evidence *evidence, struct progress *progress, GError **error);
 
@@ -42,6 +44,15 @@ bool method_equal(const struct method *first, const struct method *second);
 // Applies the ranker to evidence that is already augmented. NULL when cancelled.
 double *method_score(const struct method *method, const Evidence *evidence,
                      struct progress *progress, GError **error);
+
+static inline double chance_of(double logit) {
+    return 1 / (1 + exp(-logit));
+}
+
+// Drops the last digits of a network's output, where rounding would otherwise break a tie.
+static inline double round_off(double score) {
+    return (double)(int64_t)(score * 1e5 + 0.5) / 1e5;
+}
 
 // Ochiai's, for each line.
 double *usual_scores(const Evidence *evidence);
