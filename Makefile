@@ -14,7 +14,7 @@ BUILD_PACKAGES := gcc:cc libc6-dev g++:c++ pkg-config:pkg-config npm:npm ca-cert
 	libtree-sitter-dev libopenblas-dev
 TEST_PACKAGES := libcmocka-dev tmux:tmux python3-venv libgtest-dev catch2 doctest-dev cmake:cmake \
 	meson:meson automake:automake gdb:gdb clang:clang libclang-rt-dev default-jdk-headless:javac \
-	maven:mvn golang-go:go
+	maven:mvn golang-go:go graphviz:dot
 LINT_PACKAGES := clang-format:clang-format clang-tidy:clang-tidy shellcheck:shellcheck
 BENCH_PACKAGES := tig:tig time
 

@@ -56,9 +56,9 @@ struct app {
     uint32_t file, line_number;
     bool jumped; // the cursor was put there, rather than moved a step
 
-    // The lines that the graph view last showed, and for which evidence.
+    // The lines that the graph view last showed, and when.
     index_vec subgraph;
-    const Evidence *subgraph_evidence;
+    uint32_t subgraph_generation;
 
     size_t view;
     void *states[VIEW_COUNT];

@@ -54,9 +54,21 @@ const struct box *diagram_box(const Diagram *diagram, uint32_t node) {
     return number < diagram->layout.box_count ? &diagram->layout.boxes.items[number] : NULL;
 }
 
-void diagram_arrange(const struct app *app, Diagram *diagram, int width) {
+void diagram_show(const struct app *app, Diagram *diagram, const Explanation *explanation,
+                  const index_vec *nodes, int width) {
+    if (diagram->explanation == explanation && diagram->width == width &&
+        diagram->nodes.count == nodes->count &&
+        (nodes->count == 0 ||
+         memcmp(diagram->nodes.items, nodes->items, nodes->count * sizeof *nodes->items) == 0))
+        return;
+    diagram_clear(diagram);
+    *diagram =
+        (Diagram){explanation, .edges = explanation_edges(explanation, nodes->items, nodes->count),
+                  .width = width};
+    VEC_EACH(node, nodes)
+        VEC_PUSH(&diagram->nodes, *node);
     const Graph *graph = diagram->explanation->graph;
-    int widest = CLAMP(width * 7 / 16 - 1, NARROWEST_BOX, WIDEST_BOX);
+    int widest = CLAMP(width * 5 / 12 - 1, NARROWEST_BOX, WIDEST_BOX);
     VEC_EACH(node, &diagram->nodes) {
         g_autofree char *place = narrate_node(app->analysis, graph, *node);
         g_autofree char *code = analysis_code(app->analysis, element_of(diagram, *node));
@@ -66,7 +78,8 @@ void diagram_arrange(const struct app *app, Diagram *diagram, int width) {
     VEC_EACH(edge, &diagram->edges)
         VEC_PUSH(&diagram->layout.wires,
                  (struct wire){box_number(diagram, graph->edges.items[*edge].from),
-                               box_number(diagram, graph->edges.items[*edge].to), false});
+                               box_number(diagram, graph->edges.items[*edge].to),
+                               edge_returns(graph, &graph->edges.items[*edge]), false});
     layout_arrange(&diagram->layout, width);
 }
 

@@ -13,12 +13,14 @@ typedef struct diagram {
     const Explanation *explanation;
     index_vec nodes, edges; // a box and a wire for each
     Layout layout;
+    int width;            // that it was laid out for
     const float *weights; // of edges
     uint32_t node, edge;  // selected, or NONE
 } Diagram;
 
-// Once `nodes` and `edges` are there.
-void diagram_arrange(const struct app *app, Diagram *diagram, int width);
+// Lays the nodes out for that width, unless it has done so already.
+void diagram_show(const struct app *app, Diagram *diagram, const Explanation *explanation,
+                  const index_vec *nodes, int width);
 
 // NULL for a node that is not on show.
 const struct box *diagram_box(const Diagram *diagram, uint32_t node);

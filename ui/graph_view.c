@@ -8,7 +8,7 @@ enum {
     SIDE_PANE = 38,
     BOTTOM_PANE = 4,
     EXPANSION = 3,
-    MOST_BOXES = 80,
+    MOST_BOXES = 60,
     SIDESTEP = 16,
 };
 
@@ -22,7 +22,7 @@ struct state {
     uint32_t line;
     int growth; // beyond the usual size
     VEC(struct addition) additions;
-    const Evidence *evidence; // that the additions and the diagram belong to
+    uint32_t generation; // that the additions and the diagram belong to
 
     Diagram diagram;
     uint32_t picked; // an edge, plus one
@@ -43,24 +43,26 @@ static uint32_t other_end(const Diagram *diagram, uint32_t edge) {
 // False while there is no explanation yet.
 static bool refresh(struct app *app, struct state *state) {
     Diagram *diagram = &state->diagram;
-    diagram_clear(diagram);
-    if (state->evidence != analysis_evidence(app->analysis))
+    if (state->generation != analysis_generation(app->analysis)) {
         state->additions.count = state->picked = 0;
-    state->evidence = analysis_evidence(app->analysis);
+        diagram_clear(diagram);
+    }
+    state->generation = analysis_generation(app->analysis);
     const Explanation *explanation = analysis_explanation(
         app->analysis, app->method.augmenter, state->is_about_line ? state->line : NONE, NULL);
-    if (!(diagram->explanation = explanation))
+    if (!explanation) {
+        diagram_clear(diagram);
         return false;
+    }
+    g_auto(index_vec) nodes = {0};
     for (size_t i = 0; i < size_of(state, explanation); i++)
-        VEC_PUSH(&diagram->nodes, explanation->nodes.items[i]);
+        VEC_PUSH(&nodes, explanation->nodes.items[i]);
     VEC_EACH(added, &state->additions)
-        if (indices_have(&diagram->nodes, added->parent) &&
-            !indices_have(&diagram->nodes, added->node))
-            VEC_PUSH(&diagram->nodes, added->node);
-    diagram->edges = explanation_edges(explanation, diagram->nodes.items, diagram->nodes.count);
+        if (indices_have(&nodes, added->parent) && !indices_have(&nodes, added->node))
+            VEC_PUSH(&nodes, added->node);
+    diagram_show(app, diagram, explanation, &nodes, state->area.width);
     diagram->weights =
         state->shows_attention ? explanation->masks->attention : explanation->masks->edges;
-    diagram_arrange(app, diagram, state->area.width);
     uint32_t node = app->suspect == NONE ? NONE : explanation->graph->node_of[app->suspect];
     diagram->node = indices_have(&diagram->nodes, node) ? node : NONE;
     diagram->edge = state->picked - 1;
@@ -68,7 +70,7 @@ static bool refresh(struct app *app, struct state *state) {
         diagram->edge = NONE;
 
     app->subgraph.count = 0;
-    app->subgraph_evidence = state->evidence;
+    app->subgraph_generation = state->generation;
     VEC_EACH(shown, &diagram->nodes)
         VEC_PUSH(&app->subgraph, explanation->graph->nodes.items[*shown].element);
     return true;
@@ -241,14 +243,16 @@ static void pick_next_edge(struct state *state) {
 }
 
 static void expand(struct app *app, struct state *state) {
-    Diagram *diagram = &state->diagram;
+    const Diagram *diagram = &state->diagram;
     size_t before = state->additions.count;
-    for (int i = 0; i < EXPANSION && diagram->nodes.count < MOST_BOXES; i++) {
-        uint32_t node =
-            explanation_best_neighbour(diagram->explanation, diagram->node, &diagram->nodes);
+    g_auto(index_vec) nodes = {0};
+    VEC_EACH(shown, &diagram->nodes)
+        VEC_PUSH(&nodes, *shown);
+    for (int i = 0; i < EXPANSION && nodes.count < MOST_BOXES; i++) {
+        uint32_t node = explanation_best_neighbour(diagram->explanation, diagram->node, &nodes);
         if (node == NONE)
             break;
-        VEC_PUSH(&diagram->nodes, node);
+        VEC_PUSH(&nodes, node);
         VEC_PUSH(&state->additions, (struct addition){node, diagram->node});
     }
     if (state->additions.count == before)

@@ -5,7 +5,8 @@
 #include "ui/draw.h"
 
 enum {
-    BOX_HEIGHT = 3
+    BOX_HEIGHT = 3,
+    BOX_GAP = 1
 };
 
 struct box {
@@ -24,8 +25,17 @@ struct stretch {
 
 struct wire {
     size_t from, to; // boxes
+    bool is_loose;   // the first choice to turn round
     bool goes_up;    // to close a cycle
 };
+
+static inline size_t wire_upper(const struct wire *wire) {
+    return wire->goes_up ? wire->to : wire->from;
+}
+
+static inline size_t wire_lower(const struct wire *wire) {
+    return wire->goes_up ? wire->from : wire->to;
+}
 
 typedef struct layout {
     VEC(struct box) boxes; // followed, once arranged, by the places where lines pass
@@ -41,5 +51,6 @@ void layout_arrange(Layout *layout, int width);
 void layout_clear(Layout *layout);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Layout, layout_clear)
 
-// The last steps of layout_arrange, once every box has its layer and column.
+// Its first step, which returns the number of layers, and its last.
+int layout_assign_layers(Layout *layout, int width);
 void layout_route(Layout *layout, int layers);

@@ -65,7 +65,7 @@ static void draw_line(struct app *app, const struct source_pane *pane, struct pe
               analysis_committed_line(app->analysis, app->file, number) == 0 ? "+" : " ");
     draw_heat(app, pen, gutter, line);
     draw_mark(app, pen_take(pen, 1), line);
-    bool is_explained = app->subgraph_evidence == analysis_evidence(app->analysis) &&
+    bool is_explained = app->subgraph_generation == analysis_generation(app->analysis) &&
                         indices_have(&app->subgraph, line);
     pen_write(pen, ROLE_ACCENT, is_explained ? glyph(GLYPH_DOT) : " ");
     draw_code_line(app, pen, app->file, number, pane->hidden_columns);

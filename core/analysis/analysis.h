@@ -67,6 +67,9 @@ void analysis_rank_test_code(Analysis *analysis, bool ranked);
 
 // Rankings
 
+// Changes whenever the runs or lines that count do.
+uint32_t analysis_generation(const Analysis *analysis);
+
 // Borrowed until the runs or lines that count change. Empty when no failing run counts.
 const Ranking *analysis_ranking(Analysis *analysis, const struct method *method, enum level level);
 

@@ -18,8 +18,7 @@ char *narrate_edge(const Analysis *analysis, const Graph *graph, uint32_t number
     g_autofree char *from = narrate_node(analysis, graph, edge->from);
     g_autofree char *to = narrate_node(analysis, graph, edge->to);
     uint8_t traits = graph->nodes.items[edge->from].traits;
-    if (edge->kind == EDGE_DATA && edge->label &&
-        (traits & (TRAIT_RETURN | TRAIT_ASSIGNMENT | TRAIT_HEADER)) == TRAIT_RETURN)
+    if (edge_returns(graph, edge))
         return g_strdup_printf("%s returns from %s to %s.", from, edge->label, to);
     if (edge->kind == EDGE_DATA)
         return g_strdup_printf("%s passes %s to %s.", from, edge->label ? edge->label : "a value",
@@ -28,7 +27,8 @@ char *narrate_edge(const Analysis *analysis, const Graph *graph, uint32_t number
         return g_strdup_printf("%s calls %s, at %s.", from,
                                edge->label ? edge->label : "a function", to);
     if (edge->kind == EDGE_ORDER)
-        return g_strdup_printf("%s comes before %s.", from, to);
+        return g_strdup_printf(edge->label ? "As many tests run %s as %s." : "%s comes before %s.",
+                               from, to);
     return g_strdup_printf(traits & (TRAIT_CONDITION | TRAIT_LOOP) ? "%s decides whether %s runs."
                                                                    : "%s leads to %s.",
                            from, to);

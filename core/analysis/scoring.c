@@ -48,6 +48,11 @@ void scorings_clear(Analysis *analysis) {
     VEC_EACH(scoring, &analysis->scorings)
         scoring_free(*scoring);
     VEC_FREE(&analysis->scorings);
+    analysis->generation++;
+}
+
+uint32_t analysis_generation(const Analysis *analysis) {
+    return analysis->generation;
 }
 
 static struct scoring *find_scoring(Analysis *analysis, const struct method *method,

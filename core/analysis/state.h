@@ -36,6 +36,7 @@ struct analysis {
     uint32_t focus;
     Evidence *evidence;
     VEC(struct scoring *) scorings;
+    uint32_t generation;
     int wake; // -1 unless slow methods work in the background
 
     uint64_t *checked;

@@ -1,6 +1,6 @@
 #include "graph/graph.h"
 
-#include <string.h>
+#include "syntax/flow.h"
 
 const char *const EDGE_KIND_NAMES[EDGE_KIND_COUNT] = {"data", "control", "call", "order"};
 
@@ -69,6 +69,12 @@ void graph_finish(Graph *graph) {
         graph->outgoing[--graph->leaving[graph->edges.items[edge].from]] = edge;
 }
 
+bool edge_returns(const Graph *graph, const struct edge *edge) {
+    unsigned traits = graph->nodes.items[edge->from].traits;
+    return edge->kind == EDGE_DATA && edge->label &&
+           (traits & (TRAIT_RETURN | TRAIT_ASSIGNMENT | TRAIT_HEADER)) == TRAIT_RETURN;
+}
+
 uint32_t *graph_slice(const Graph *graph, const struct run *run, const index_vec *ends) {
     uint32_t *distances = indices_new(graph->nodes.count);
     g_auto(index_vec) queue = {0};
@@ -80,7 +86,8 @@ uint32_t *graph_slice(const Graph *graph, const struct run *run, const index_vec
         uint32_t node = queue.items[next];
         for (uint32_t i = graph->entering[node]; i < graph->entering[node + 1]; i++) {
             const struct edge *edge = &graph->edges.items[i];
-            if (distances[edge->from] != NONE || !edge_is_open(edge, run) ||
+            bool only_looks_alike = edge->kind == EDGE_ORDER && edge->label;
+            if (distances[edge->from] != NONE || only_looks_alike || !edge_is_open(edge, run) ||
                 !row_has(&run->rows[LAYER_LINE], graph->nodes.items[edge->from].element))
                 continue;
             distances[edge->from] = distances[node] + 1;

@@ -51,6 +51,9 @@ void graph_add_edge(Graph *graph, struct edge edge);
 // Keeps one edge for each pair of nodes, that of the first kind, and indexes them.
 void graph_finish(Graph *graph);
 
+// Whether it carries a function's result to its caller.
+bool edge_returns(const Graph *graph, const struct edge *edge);
+
 static inline bool edge_is_open(const struct edge *edge, const struct run *run) {
     return edge->gate == NONE || row_has(&run->rows[LAYER_BRANCH], edge->gate);
 }

@@ -48,6 +48,13 @@ static void read_file(size_t index, void *context) {
     program->is_read[file] = true;
 }
 
+static bool in_one_function(const Graph *graph, uint32_t one, uint32_t other) {
+    const struct element *first = spectrum_line(graph->spectrum, graph->nodes.items[one].element);
+    const struct element *second =
+        spectrum_line(graph->spectrum, graph->nodes.items[other].element);
+    return first->file == second->file && first->function == second->function;
+}
+
 // A line follows the one before it in its function, and the last one that as many runs cover,
 // which is where the runs that skip the lines in between come from.
 static void add_order_edges(Graph *graph, uint32_t first, uint32_t end, const uint32_t *failing,
@@ -55,9 +62,7 @@ static void add_order_edges(Graph *graph, uint32_t first, uint32_t end, const ui
     g_auto(index_vec) open = {0};
     for (uint32_t node = first; node < end; node++) {
         uint32_t line = graph->nodes.items[node].element;
-        if (node > first &&
-            spectrum_line(graph->spectrum, line)->function !=
-                spectrum_line(graph->spectrum, graph->nodes.items[node - 1].element)->function)
+        if (node > first && !in_one_function(graph, node - 1, node))
             open.count = 0;
         if (open.count > 0) {
             graph_add_edge(graph, (struct edge){node - 1, node, EDGE_ORDER, NONE, NULL});
@@ -72,6 +77,23 @@ static void add_order_edges(Graph *graph, uint32_t first, uint32_t end, const ui
             graph_add_edge(graph, (struct edge){*VEC_LAST(&open), node, EDGE_ORDER, NONE, NULL});
         graph->nodes.items[node].is_outlet = true;
         VEC_PUSH(&open, node);
+    }
+}
+
+// Functions are joined where as many failing and passing runs cover a line of each.
+static void join_functions(Graph *graph, const uint32_t *failing, const uint32_t *passing) {
+    g_autofree uint64_t *keys = g_new(uint64_t, graph->nodes.count + 1);
+    g_autoptr(GHashTable) last = g_hash_table_new(g_int64_hash, g_int64_equal);
+    for (uint32_t node = 0; node < graph->nodes.count; node++) {
+        uint32_t line = graph->nodes.items[node].element;
+        if (graph->nodes.items[node].has_syntax)
+            continue;
+        keys[node] = bits_mix((uint64_t)failing[line] << 32 | passing[line]);
+        const uint64_t *twin = g_hash_table_lookup(last, &keys[node]);
+        if (twin && !in_one_function(graph, (uint32_t)(twin - keys), node))
+            graph_add_edge(graph, (struct edge){(uint32_t)(twin - keys), node, EDGE_ORDER, NONE,
+                                                "same counts"});
+        g_hash_table_add(last, &keys[node]);
     }
 }
 
@@ -106,6 +128,7 @@ Graph *program_graph(Program *program, const uint32_t *failing, const uint32_t *
         if (!program->flows[files.items[i]])
             add_order_edges(graph, starts.items[i], starts.items[i + 1], failing, passing);
     link_files(graph, program, &files);
+    join_functions(graph, failing, passing);
     graph_finish(graph);
     return g_steal_pointer(&graph);
 }

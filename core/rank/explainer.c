@@ -112,8 +112,7 @@ Masks *masks_learn(const Question *question, struct progress *progress, GError *
         Tensor *edges = nn_activate(tape, edge_logits, SIGMOID);
         Tensor *features = nn_activate(tape, feature_logits, SIGMOID);
         Tensor *one = tape_filled(tape, 1, 1, 1);
-        Tensor *answer =
-            question_answer(question, tape, nn_stack(tape, (Tensor *[]){edges, one}, 2), features);
+        Tensor *answer = question_answer(question, tape, edges, features);
         Tensor *terms[] = {
             nn_binary_loss(tape, answer, one), nn_mean(tape, edges),
             nn_binary_loss(tape, edge_logits, edges), nn_mean(tape, features),

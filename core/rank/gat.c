@@ -1,6 +1,9 @@
 // After GEFL (Computer Measurement & Control 32(8), 2024), which leaves sizes and features open.
 // The main task is the verdict, from a batch of one failing and one passing run. Formula scores
 // label the nodes as a second task. The rate is ten times the paper's, for a tenth of the steps.
+//
+// The verdict reads only the messages that reach suspicious nodes, and is "passes" without any. So
+// a predicted failure rests on edges, which the explainer can then find.
 #include "rank/gat.h"
 
 #include "nn/deck.h"
@@ -42,7 +45,7 @@ static struct run_graph narrow(const Gat *gat, Tape *tape, const struct run *run
                                const float *cells) {
     const Graph *graph = gat->graph;
     uint32_t *places = tape_alloc(tape, graph->nodes.count * sizeof *places);
-    size_t most_edges = (graph->edges.count + graph->nodes.count) * sizeof(uint32_t);
+    size_t most_edges = graph->edges.count * sizeof(uint32_t);
     uint32_t *from = tape_alloc(tape, most_edges);
     uint32_t *to = tape_alloc(tape, most_edges);
     struct run_graph narrowed = {.nodes = tape_alloc(tape, graph->nodes.count * sizeof(uint32_t)),
@@ -61,15 +64,13 @@ static struct run_graph narrow(const Gat *gat, Tape *tape, const struct run *run
         float *features = tensor_row(narrowed.features, place);
         describe_node(gat, node, run, features);
         narrowed.labels->values[place] = MAX(features[0], features[1]);
-        for (uint32_t i = graph->entering[node]; i <= graph->entering[node + 1]; i++) {
-            bool is_loop = i == graph->entering[node + 1];
-            uint32_t source = is_loop ? place : places[graph->edges.items[i].from];
-            if (source == NONE || (!is_loop && !edge_is_open(&graph->edges.items[i], run)))
+        for (uint32_t i = graph->entering[node]; i < graph->entering[node + 1]; i++) {
+            if (places[graph->edges.items[i].from] == NONE ||
+                !edge_is_open(&graph->edges.items[i], run))
                 continue;
-            from[narrowed.edges.count] = source;
+            from[narrowed.edges.count] = places[graph->edges.items[i].from];
             to[narrowed.edges.count] = place;
-            narrowed.edge_numbers[narrowed.edges.count++] =
-                is_loop ? (uint32_t)graph->edges.count : i;
+            narrowed.edge_numbers[narrowed.edges.count++] = i;
         }
     }
     return narrowed;
@@ -98,17 +99,21 @@ struct prediction gat_predict(const Gat *gat, Tape *tape, const struct run_graph
     if (feature_masks)
         embedding.weights = nn_multiply(tape, embedding.weights, feature_masks);
     Tensor *x = dense_apply(tape, &embedding, run->features);
+    Tensor *heard = NULL;
     for (size_t i = 0; i < GAT_BLOCKS; i++) {
         const struct gat_block *block = &gat->blocks[i];
-        Tensor *heard = graph_attention_apply(tape, &block->attention, x, run->edges, masks,
-                                              &prediction.attention[i]);
+        heard = graph_attention_apply(tape, &block->attention, x, run->edges, masks,
+                                      &prediction.attention[i]);
         x = layer_norm_apply(tape, &block->norm,
                              nn_add(tape, x, nn_activate(tape, heard, SIGMOID)));
         x = nn_add(tape, x, nn_activate(tape, dense_apply(tape, &block->forward, x), RELU));
     }
     prediction.suspicion = dense_apply(tape, &gat->suspicion, x);
     Tensor *shares = nn_softmax(tape, nn_reshape(tape, prediction.suspicion, 1, x->rows));
-    prediction.failure = dense_apply(tape, &gat->verdict, nn_product(tape, shares, x));
+    Tensor *messages = nn_add(tape, nn_product(tape, shares, heard),
+                              nn_scale(tape, gat->blocks[GAT_BLOCKS - 1].attention.bias, -1, 0));
+    prediction.failure =
+        nn_scale(tape, nn_linear(tape, messages, gat->verdict, NULL), 1, logf(DOUBT / (1 - DOUBT)));
     return prediction;
 }
 
@@ -212,7 +217,7 @@ static void *gat_new(void *context, struct progress *progress, GError **error) {
         block->forward = dense_new(&gat->model, "forward", WIDTH, WIDTH);
     }
     gat->suspicion = dense_new(&gat->model, "suspicion", WIDTH, 1);
-    gat->verdict = dense_new(&gat->model, "verdict", WIDTH, 1);
+    gat->verdict = model_add(&gat->model, 1, WIDTH, 0, 1 / sqrtf(WIDTH), "verdict");
     if (!train(gat, progress, error))
         g_clear_pointer(&gat, gat_free);
     return gat;

@@ -30,14 +30,15 @@ typedef struct gat {
     uint64_t *is_ranked; // by node; the network sees no others, as test code gives the verdict away
 
     Model model;
-    struct dense embedding, suspicion, verdict;
+    struct dense embedding, suspicion;
+    Tensor *verdict;
     struct gat_block blocks[GAT_BLOCKS];
     struct memo masks; // of the whole failure
 } Gat;
 
-// One run's nodes and edges, with a loop added at each node. It lives on a tape.
+// One run's nodes and edges. It lives on a tape.
 struct run_graph {
-    uint32_t *nodes, *edge_numbers; // in the whole graph; a loop has the number after the last edge
+    uint32_t *nodes, *edge_numbers; // in the whole graph
     struct edge_list edges;
     Tensor *features, *labels;
 };

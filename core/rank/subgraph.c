@@ -112,7 +112,7 @@ static action_vec list_actions(const Explanation *explanation) {
 static float answer_without(const Question *question, Tape *tape, const uint32_t *edges,
                             size_t count) {
     tape_reset(tape, TAPE_PREDICT);
-    Tensor *masks = tape_filled(tape, question->gat->graph->edges.count + 1, 1, 1);
+    Tensor *masks = tape_filled(tape, question->gat->graph->edges.count, 1, 1);
     for (size_t i = 0; i < count; i++)
         masks->values[edges[i]] = 0;
     return question_answer(question, tape, masks, NULL)->values[0];

@@ -21,8 +21,21 @@ static bool is_arm(const struct frame *parent, const struct frame *frame) {
 
 static uint32_t add_region(region_vec *regions, TSNode node, uint32_t parent, uint32_t choice_end) {
     VEC_PUSH(regions, (struct region){ts_node_start_byte(node), ts_node_end_byte(node), parent,
-                                      choice_end, false});
+                                      choice_end, false, NONE, false});
     return (uint32_t)regions->count - 1;
+}
+
+static void enter_arm(struct walk *walk, struct frame *parent, struct frame *frame) {
+    frame->guard = parent->condition ? parent->condition : parent->guard;
+    frame->arm =
+        add_region(&walk->arms, frame->node, frame->arm,
+                   parent->construct == CONSTRUCT_LOOP ? 0 : ts_node_end_byte(parent->node));
+    struct region *arm = VEC_LAST(&walk->arms);
+    arm->previous = parent->last_arm;
+    arm->is_otherwise = arm->previous != NONE &&
+                        strcmp(ts_node_type(parent->node), "if_statement") == 0 &&
+                        strcmp(ts_node_type(frame->node), "elif_clause") != 0;
+    parent->last_arm = frame->arm;
 }
 
 static void enter_function(struct walk *walk, struct frame *frame) {
@@ -87,18 +100,15 @@ static bool starts_statement(const struct frame *frame) {
 
 static bool enter(TSNode node, void *context) {
     struct walk *walk = context;
-    const struct frame *parent = VEC_LAST(&walk->frames);
+    struct frame *parent = VEC_LAST(&walk->frames);
     struct frame frame = *parent;
     frame.node = node;
     frame.construct = construct_of(walk, node);
     frame.escape = 0;
     frame.escapes_function = false;
-    if (is_arm(parent, &frame)) {
-        frame.guard = parent->condition ? parent->condition : parent->guard;
-        frame.arm =
-            add_region(&walk->arms, node, frame.arm,
-                       parent->construct == CONSTRUCT_LOOP ? 0 : ts_node_end_byte(parent->node));
-    }
+    frame.last_arm = NONE;
+    if (is_arm(parent, &frame))
+        enter_arm(walk, parent, &frame);
     if (frame.construct == CONSTRUCT_FUNCTION)
         enter_function(walk, &frame);
     else if (starts_statement(&frame))

@@ -30,6 +30,7 @@ struct frame {
     uint32_t condition; // that of its arms
     uint32_t escape;    // the condition of a jump out of it, or 0
     bool escapes_function;
+    uint32_t last_arm; // of its own, so far
     uint32_t routine, arm, loop;
     uint32_t scope_start, scope_end;
 };

@@ -44,30 +44,44 @@ static void add_link(const struct reach *reach, const struct access *setting) {
                            .is_guarded = setting->is_guarded});
 }
 
-// Links the settings before the use. Returns the one that hides all earlier ones, or NULL.
-static const struct access *link_earlier(const struct reach *reach, size_t before) {
+// The widest arm that surely sets the variable, given that this one does. Going backwards, a choice
+// does once its "else" and each arm before that have. `*awaited` is the next such arm.
+static uint32_t widen(const region_vec *arms, uint32_t arm, uint32_t *awaited) {
+    while (arm != NONE && (arms->items[arm].is_otherwise || arm == *awaited) &&
+           (*awaited = arms->items[arm].previous) == NONE)
+        arm = arms->items[arm].parent;
+    return arm;
+}
+
+// Links the settings before the use. Returns the arm in which the variable is surely set before it,
+// or NONE.
+static uint32_t link_earlier(const struct reach *reach, size_t before) {
     const struct access *settings = reach->variable->settings.items;
-    const struct access *overwriting = NULL;
+    uint32_t overwritten = NONE;
+    uint32_t awaited = NONE;
     for (size_t i = before; i > 0 && i + MOST_SETTINGS > before; i--) {
         const struct access *setting = &settings[i - 1];
         enum passage passage = passage_from(reach, setting);
         if (passage == PASSAGE_CLOSED ||
             (passage == PASSAGE_NEXT_TURN && reach->use->loop == NONE) ||
-            (overwriting && holds(reach->arms, overwriting->arm, setting->place)))
+            (overwritten != NONE && holds(reach->arms, overwritten, setting->place)))
             continue;
         add_link(reach, setting);
-        if (!setting->is_partial && holds(reach->arms, setting->arm, reach->use->place))
-            return setting;
-        overwriting = setting->is_partial ? overwriting : setting;
+        if (setting->is_partial)
+            continue;
+        bool encloses_use = holds(reach->arms, setting->arm, reach->use->place);
+        overwritten = encloses_use ? setting->arm : widen(reach->arms, setting->arm, &awaited);
+        if (holds(reach->arms, overwritten, reach->use->place))
+            return overwritten;
     }
-    return NULL;
+    return NONE;
 }
 
 // Later settings reach the next turn of any loop that does not set the variable anew.
-static void link_later(const struct reach *reach, size_t first, const struct access *hiding) {
+static void link_later(const struct reach *reach, size_t first, uint32_t setting_arm) {
     uint32_t renewed = reach->variable->start;
-    if (hiding && hiding->arm != NONE)
-        renewed = MAX(renewed, reach->arms->items[hiding->arm].start);
+    if (setting_arm != NONE)
+        renewed = MAX(renewed, reach->arms->items[setting_arm].start);
     uint32_t end = 0;
     for (uint32_t loop = reach->use->loop;
          loop != NONE && reach->loops->items[loop].start >= renewed;

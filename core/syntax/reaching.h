@@ -10,6 +10,8 @@ struct region {
     uint32_t parent;     // or NONE
     uint32_t choice_end; // of the statement whose arms exclude each other; 0 for other regions
     bool leaves;         // the function, before its end
+    uint32_t previous;   // arm of the same choice, or NONE
+    bool is_otherwise;   // it runs whenever no earlier arm does
 };
 
 typedef VEC(struct region) region_vec;

@@ -15,6 +15,8 @@ PARTS = {
     "java": collecting.java,
     "gan": learning.gan,
     "neural": learning.neural,
+    "graph": learning.graph,
+    "walk": screen.graph_keys,
 }
 
 print(measure.describe_machine())

@@ -6,7 +6,8 @@ import subprocess
 import numpy as np
 
 from tests.bench.loading import write_matrix
-from tests.bench.measure import HOTLINE, ask_peer, medians, prepared, show
+from tests.bench.measure import HOTLINE, ask_peer, medians, peak_megabytes, prepared, show
+from tests.support import lcov, tap
 
 
 def write_bug(folder, lines, seed, tests=300):
@@ -39,6 +40,38 @@ def gan():
         show(f"rank with the GAN, 300 x {lines:,}", ours, "PyTorch", peer["seconds"])
     ours, plain = medians([[*rank, "--augment", "gan"], rank], prepared("matrix", write_matrix))
     show("added by the GAN, 8,000 x 50,000", ours - plain)
+
+
+def write_program(folder, functions):
+    """Functions of 12 lines that call each other. Each test runs most of them, in part."""
+    chance = np.random.default_rng(3)
+    body = (
+        "int f{0}(int n) {{\n int a = n + total;\n int b = f{1}(a);\n if (a > b) {{\n  a -= b;\n"
+        "  total = a;\n }}\n while (b < n)\n  b += f{2}(a);\n a *= b;\n return a + b;\n}}\n"
+    )
+    callees = chance.integers(functions, size=(functions, 2))
+    (folder / "a.c").write_text("".join(body.format(n, *pair) for n, pair in enumerate(callees)))
+    shares = chance.random((functions, 3)) ** 0.5
+    rows = {}
+    for test in range(200):
+        parts = np.argwhere((chance.random((functions, 3)) < shares) | (test == 0))
+        entered = {f for f, part in parts if part == 0}
+        lines = [[1, 2, 3, 4, 8, 10, 11], [5, 6], [9]]
+        rows[f"t{test}"] = [12 * f + n for f, part in parts if f in entered for n in lines[part]]
+    (folder / "a.info").write_text(lcov(rows, "a.c"))
+    (folder / "a.tap").write_text(tap(list(rows)[1:], ["t0"]))
+
+
+def graph():
+    for functions in (100, 1000):
+        folder = prepared(f"program-{functions}", lambda at, n=functions: write_program(at, n))
+        (ours,) = medians([[HOTLINE, "explain"]], folder, rounds=3)
+        with open(folder.with_suffix(".json"), "w") as out:
+            command = [HOTLINE, "explain", "--size", "0", "--format", "json"]
+            subprocess.run(command, cwd=folder, stdout=out, check=True)
+        peer = ask_peer("graph_network.py", folder.with_suffix(".json"))
+        memory = f"{peak_megabytes([HOTLINE, 'explain'], folder):.0f} MB"
+        show(f"explain, {10 * functions:,} nodes", ours, "PyG", peer["seconds"], memory)
 
 
 def neural():

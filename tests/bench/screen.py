@@ -10,6 +10,7 @@ import subprocess
 import termios
 import time
 
+from tests.bench.learning import write_program
 from tests.bench.loading import write_lcov
 from tests.bench.measure import HOTLINE, WORK, prepared, show
 from tests.support import ROOT
@@ -121,4 +122,20 @@ def ui():
             max(times),
             note=f"median {statistics.median(times) * 1000:.1f} ms",
         )
+    screen.close()
+
+
+def graph_keys():
+    screen = Screen(
+        [HOTLINE, "--by", "ochiai"], prepared("program-100", lambda at: write_program(at, 100))
+    )
+    screen.until(b"Run by")
+    os.write(screen.keys, b"3")
+    screen.until(b"Why")
+    times = [screen.repaint(key) for key in "jjokk\tlm" + "+" * 28 + "jojojo"]
+    show(
+        "slowest key in the graph",
+        max(times),
+        note=f"median {statistics.median(times) * 1000:.1f} ms",
+    )
     screen.close()

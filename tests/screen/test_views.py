@@ -146,3 +146,36 @@ def test_the_gan_says_when_nothing_moved(max_project, open_ui):
     ui.press("f", "b", "i", "l", "Enter")
     ui.wait("bilstm  GAN on", "No line moved", without="Training")
     leave(ui)
+
+
+def test_walking_the_graph(max_project, open_ui):
+    ui = open_ui(max_project, "--by", "ochiai", size=(120, 40))
+    ui.press("3")
+    screen = ui.wait("Why tests fail  5 lines", "▶max.c:6", "Features that mattered")
+    assert re.search("▼larger|larger▼", screen) and "max.c:5 decides whether" in screen
+    ui.press("j")
+    ui.wait("▶max.c:7")
+    ui.press("Tab", "m")
+    ui.wait("weighed by attention", "Mask 0.")
+    ui.press("H", "-", "-", "-", "-")
+    ui.wait("1 line,")
+    ui.press("H", "j", "o")
+    ui.wait("4 lines,")
+    ui.press("z")
+    ui.wait("1 line,")
+    ui.press("+", "s")
+    ui.wait("Why max.c:", "2 lines,")
+    ui.press("Enter")
+    assert ui.wait("src/max.c  max()").count("●") == 2
+    leave(ui)
+
+
+def test_the_graph_in_ascii_and_with_the_mouse(max_project, open_ui):
+    ui = open_ui(max_project, "--ascii", "--by", "ochiai", size=(80, 50))
+    ui.press("3")
+    rows = ui.wait(">max.c:6").splitlines()
+    assert all(row.isascii() for row in rows)
+    y = next(n for n, row in enumerate(rows) if "return larger" in row)
+    ui.mouse(0, rows[y].index("return larger"), y)
+    ui.wait(">max.c:7")
+    leave(ui)

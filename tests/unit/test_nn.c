@@ -1,5 +1,6 @@
 #include "base/json.h"
 #include "base/text.h"
+#include "nn/graph_attention.h"
 #include "nn/recurrent.h"
 #include "tests/unit/support.h"
 
@@ -40,6 +41,11 @@ static Tensor *apply_layer(Tape *tape, const char *name, Tensor *const *in) {
         return convolve(tape, &dense, in[0], 2);
     if (strcmp(name, "layer_norm") == 0)
         return layer_norm_apply(tape, &(struct layer_norm){in[1], in[2], 1e-5F}, in[0]);
+    static const uint32_t ends[2][6] = {{1, 2, 3, 0, 0, 1}, {0, 0, 0, 1, 3, 3}};
+    if (strcmp(name, "graph_attention") == 0)
+        return graph_attention_apply(tape, &(struct graph_attention){in[1], in[2], in[3], in[4]},
+                                     in[0], (struct edge_list){ends[0], ends[1], 6}, in[5],
+                                     &(Tensor *){NULL});
     bool backwards = strcmp(name, "backward_lstm") == 0;
     int cell = position_in(name, (const char *[]){"lstm", "gru", "rnn", "relu_rnn", NULL});
     assert_true(backwards || cell >= 0);
