@@ -97,8 +97,9 @@ static int route_layer(Layout *layout, int layer, int top) {
 }
 
 void layout_route(Layout *layout, int layers) {
-    for (size_t i = 0; i < 2 * layout->boxes.count; i++)
-        place_ports(layout, i % layout->boxes.count, i >= layout->boxes.count);
+    for (int at_top = 0; at_top < 2; at_top++)
+        for (size_t box = 0; box < layout->boxes.count; box++)
+            place_ports(layout, box, at_top);
     step_aside(layout);
     VEC_SORT(&layout->stretches, compare_turns);
     for (int layer = 0, row = 0; layer < layers; layer++) {

@@ -117,6 +117,8 @@ static void gather_definitions(struct linker *linker) {
 
 static void link_read(struct linker *linker, const struct mention *read, uint32_t node) {
     const index_vec *writers = &meaning_of(linker, read->name)->writers;
+    if (!writers->items)
+        return;
     size_t after = indices_search(writers->items, writers->count, node);
     size_t end = MIN(MAX(after + MOST_WRITERS / 3, MOST_WRITERS), writers->count);
     for (size_t i = end - MIN(end, MOST_WRITERS); i < end; i++)
@@ -126,11 +128,13 @@ static void link_read(struct linker *linker, const struct mention *read, uint32_
 
 static void link_call(struct linker *linker, const struct mention *call, uint32_t node) {
     const index_vec *callees = &meaning_of(linker, call->name)->callees;
+    linker->graph->nodes.items[node].is_outlet |= callees->count == 0 && call->kind == MENTION_CALL;
+    if (!callees->items || !linker->callees.items)
+        return;
     size_t first = indices_search(callees->items, callees->count, linker->first_callee);
     bool is_here =
         first < callees->count && linker->callees.items[callees->items[first]].file == linker->file;
     first = is_here ? first : 0;
-    linker->graph->nodes.items[node].is_outlet |= callees->count == 0 && call->kind == MENTION_CALL;
     for (size_t i = first; i < MIN(first + MOST_CALLEES, callees->count); i++) {
         struct callee *callee = &linker->callees.items[callees->items[i]];
         if (is_here && callee->file != linker->file)

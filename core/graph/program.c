@@ -57,12 +57,13 @@ static bool in_one_function(const Graph *graph, uint32_t one, uint32_t other) {
 
 // A line follows the one before it in its function, and the last one that as many runs cover,
 // which is where the runs that skip the lines in between come from.
-static void add_order_edges(Graph *graph, uint32_t first, uint32_t end, const uint32_t *failing,
-                            const uint32_t *passing) {
+static void add_order_edges(Graph *graph, const uint32_t *failing, const uint32_t *passing) {
     g_auto(index_vec) open = {0};
-    for (uint32_t node = first; node < end; node++) {
+    for (uint32_t node = 0; node < graph->nodes.count; node++) {
+        if (graph->nodes.items[node].has_syntax)
+            continue;
         uint32_t line = graph->nodes.items[node].element;
-        if (node > first && !in_one_function(graph, node - 1, node))
+        if (node > 0 && !in_one_function(graph, node - 1, node))
             open.count = 0;
         if (open.count > 0) {
             graph_add_edge(graph, (struct edge){node - 1, node, EDGE_ORDER, NONE, NULL});
@@ -102,18 +103,14 @@ Graph *program_graph(Program *program, const uint32_t *failing, const uint32_t *
     const Spectrum *spectrum = program->spectrum;
     g_autoptr(Graph) graph = graph_new(spectrum);
     g_auto(index_vec) files = {0};
-    g_auto(index_vec) starts = {0}; // of each file's nodes
     for (size_t i = 0; i < spectrum_line_count(spectrum); i++) {
         uint32_t line = program->lines->elements[i];
         if (failing[line] == 0)
             continue;
-        if (files.count == 0 || *VEC_LAST(&files) != spectrum_line(spectrum, line)->file) {
+        if (files.count == 0 || *VEC_LAST(&files) != spectrum_line(spectrum, line)->file)
             VEC_PUSH(&files, spectrum_line(spectrum, line)->file);
-            VEC_PUSH(&starts, (uint32_t)graph->nodes.count);
-        }
         graph_add_node(graph, (struct node){.element = line});
     }
-    VEC_PUSH(&starts, (uint32_t)graph->nodes.count);
 
     g_mutex_lock(&program->lock);
     progress_begin(progress, "Building the graph", files.count);
@@ -124,10 +121,8 @@ Graph *program_graph(Program *program, const uint32_t *failing, const uint32_t *
     if (!progress_advance(progress, 0, error))
         return NULL;
 
-    for (size_t i = 0; i < files.count; i++)
-        if (!program->flows[files.items[i]])
-            add_order_edges(graph, starts.items[i], starts.items[i + 1], failing, passing);
     link_files(graph, program, &files);
+    add_order_edges(graph, failing, passing);
     join_functions(graph, failing, passing);
     graph_finish(graph);
     return g_steal_pointer(&graph);

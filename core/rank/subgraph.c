@@ -87,12 +87,13 @@ static action_vec list_actions(const Explanation *explanation) {
     }
     action_vec actions = {0};
     for (size_t next = 0; next < queue.count; next++) {
-        struct path path = paths[queue.items[next]];
+        uint32_t node = queue.items[next];
+        struct path path = paths[node];
         if (path.first != NONE)
             VEC_PUSH(&actions, (struct action){path.first, path.worth / (float)(path.length - 1)});
         if (path.length > reach)
             continue;
-        list_neighbours(explanation, queue.items[next], &neighbours);
+        list_neighbours(explanation, node, &neighbours);
         VEC_EACH(other, &neighbours) {
             float weight = explanation->masks->nodes[*other];
             struct path longer = {path.length + 1, path.first == NONE ? *other : path.first,

@@ -26,7 +26,8 @@ static void add_frame(trace_vec *trace, const GMatchInfo *match) {
     g_autofree char *class = fetch(match, "class");
     g_autofree char *digits = fetch(match, "line");
     struct trace_frame frame = {0};
-    if (!strchr(path_base(path), '.') || !text_read_uint(&(const char *){digits}, &frame.line))
+    if (!path || !digits || !strchr(path_base(path), '.') ||
+        !text_read_uint(&(const char *){digits}, &frame.line))
         return;
     char *package_end = class ? strrchr(class, '.') : NULL;
     if (package_end)

@@ -20,6 +20,7 @@ static int position_in(const char *name, const char *const *names) {
 }
 
 static Tensor *after_adam(Tape *tape, const Tensor *x) {
+    g_assert(x);
     g_auto(Model) model = {0};
     Tensor *trained = model_add(&model, x->rows, x->columns, 0, 0, "x");
     memcpy(trained->values, x->values, tensor_size(x) * sizeof(float));
