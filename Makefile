@@ -3,6 +3,7 @@
 # make test    run every test, under ASan and UBSan
 # make lint    check formatting and run the linters
 # make bench   time Hotline beside its peers
+# make weights CORPUS=...   fit the combined ranker again
 
 MAKEFLAGS += --jobs=$(shell nproc) --no-builtin-rules --no-print-directory
 .DELETE_ON_ERROR:
@@ -11,7 +12,7 @@ MAKEFLAGS += --jobs=$(shell nproc) --no-builtin-rules --no-print-directory
 # Debian's names. After a colon stands a command that makes the package unnecessary.
 BUILD_PACKAGES := gcc:cc libc6-dev g++:c++ pkg-config:pkg-config npm:npm ca-certificates git:git \
 	libglib2.0-dev libncurses-dev libgit2-dev libcjson-dev zlib1g-dev libsqlite3-dev libxml2-dev \
-	libtree-sitter-dev libopenblas-dev
+	libtree-sitter-dev libopenblas-dev bubblewrap:bwrap
 TEST_PACKAGES := libcmocka-dev tmux:tmux python3-venv libgtest-dev catch2 doctest-dev cmake:cmake \
 	meson:meson automake:automake gdb:gdb clang:clang libclang-rt-dev default-jdk-headless:javac \
 	maven:mvn golang-go:go graphviz:dot
@@ -38,7 +39,7 @@ UNIT_TESTS := $(patsubst tests/unit/%.c,build/checked/%,$(wildcard tests/unit/te
 GRAMMAR_OBJECTS := $(GRAMMARS:%=build/grammars/%.o)
 PYTHON := build/venv/bin/python
 
-.PHONY: all demo test lint format bench clean
+.PHONY: all demo test lint format bench weights clean
 all: build/hotline
 
 build/packages/%: Makefile
@@ -68,6 +69,7 @@ $(1)/%.o: %.c | build/packages/BUILD
 	@$$(CC) $$(LANGUAGE) $$(WARNINGS) $$(CPPFLAGS) $$(CFLAGS) $$(NUMERIC) $(2) -MMD -c $$< -o $$@
 
 $(1)/core/nn/%.o: NUMERIC := -O3
+$(1)/core/rank/combined.o: core/rank/weights.json
 $(1)/ui/theme.o: $(wildcard themes/*.json)
 $(1)/core/collect/session.o: build/preload.so
 $(1)/core/collect/pytest.o: $(wildcard $(ADAPTERS)/python/*.py)
@@ -109,6 +111,10 @@ test: $(UNIT_TESTS) build/checked/hotline build/venv/ready
 
 bench: build/hotline build/venv/ready build/peers/ready | build/packages/BENCH
 	@MAKEFLAGS= $(PYTHON) -m tests.bench $(BENCH)
+
+# SOURCES has checkouts for some of the bugs, with their history and probes.
+weights: build/hotline
+	build/hotline fit $(CORPUS) $(if $(SOURCES),--sources $(SOURCES)) --out core/rank/weights.json
 
 demo: build/hotline
 	@samples/create-tally build/demo/tally

@@ -18,8 +18,8 @@ struct command {
     bool (*run)(const struct options *options, GError **error);
 };
 
-extern const struct command view_command, run_command, rank_command, explain_command, eval_command,
-    export_command;
+extern const struct command view_command, run_command, rank_command, explain_command, probe_command,
+    commits_command, fit_command, eval_command, export_command;
 
 // Whether to open the UI rather than print a report. It runs `collection` first, unless that is
 // NULL.
@@ -28,3 +28,4 @@ bool view_open(const struct options *options, const struct collection *collectio
 
 // Finds bad usage before any long work.
 bool rank_check_options(const struct options *options, GError **error);
+bool rank_report(const struct options *options, Analysis *analysis, GError **error);

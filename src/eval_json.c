@@ -34,6 +34,8 @@ static void write_group_json(struct json *json, const struct evaluation *evaluat
     json_open(json, NULL, '{');
     json_string(json, "name", evaluation_group_name(evaluation, group));
     json_number(json, "bugs", (double)evaluation_summary(evaluation, group, 0).bugs);
+    if (evaluation_commit_mrr(evaluation, group) >= 0)
+        json_number(json, "commit_mrr", evaluation_commit_mrr(evaluation, group));
     if (evaluation->with_subgraphs) {
         struct subgraph_summary subgraphs = evaluation_subgraphs(evaluation, group);
         json_open(json, "subgraphs", '{');

@@ -73,6 +73,12 @@ void eval_write_text(const struct evaluation *evaluation) {
         putchar('\n');
         write_comparisons(evaluation);
     }
+    for (uint32_t group = 0; group < evaluation->groups.strings.count; group++) {
+        g_autofree char *name = text_clean(evaluation_group_name(evaluation, group));
+        if (evaluation_commit_mrr(evaluation, group) >= 0)
+            printf("\n%s: the MRR of the commit to blame is %.2f.\n", name,
+                   evaluation_commit_mrr(evaluation, group));
+    }
     g_autofree char *first = method_name(&evaluation->methods[0]);
     for (uint32_t group = 0;
          evaluation->with_subgraphs && group < evaluation_count_groups(evaluation); group++) {

@@ -133,7 +133,7 @@ static bool focus_on(Analysis *analysis, const char *test, GError **error) {
     VEC_EACH(run, &failing) {
         char *name = analysis_spectrum(analysis)->runs.items[*run].name;
         if (strcmp(name, test) == 0) {
-            analysis_set_focus(analysis, *run);
+            analysis_set_focus(analysis, run, 1);
             return true;
         }
         g_ptr_array_add(names, name);

@@ -52,8 +52,13 @@ static const struct option OPTIONS[] = {
     {"at", 0, TEXT, AT(at), "FILE:LINE", "explain this line, not the whole failure"},
     {"test", 0, TEXT, AT(test), "NAME", "explain this failing test alone"},
     {"size", 0, TEXT, AT(size), "N", "so many lines; 12 by default, and 0 for the whole graph"},
+    {"fault", 0, TEXT, AT(fault), "N", "rank only the Nth of the likely separate faults"},
+    {"budget", 0, TEXT, AT(budget), "S", "probe for S seconds after the build; 30 by default"},
+    {"unconfined", 0, FLAG, AT(unconfined), NULL, "run the changed code outside a sandbox"},
+    {"carry-out", 0, TEXT, AT(carry_out), "DIR", NULL}, // how probes start their confined side
+    {"ablate", 0, FLAG, AT(ablate), NULL, "measure it without each kind of evidence too"},
     {"to", 0, TEXT, AT(to), "FORMAT", "the format to write"},
-    {"out", 0, TEXT, AT(out), "DIR", "the folder to write to"},
+    {"out", 0, TEXT, AT(out), "PATH", "where to write"},
     {"theme", 0, TEXT, AT(theme), "NAME", "dark, light, mono, or a theme of your own"},
     {"ascii", 0, FLAG, AT(ascii), NULL, "draw with ASCII characters only"},
     {"no-mouse", 0, FLAG, AT(no_mouse), NULL, "leave the mouse to the terminal"},
@@ -108,7 +113,7 @@ void options_clear(struct options *options) {
 
 void options_print_help(FILE *out, const char *accepted) {
     for (const struct option *option = OPTIONS; option < OPTIONS_END; option++) {
-        if (!is_accepted(option, accepted))
+        if (!is_accepted(option, accepted) || !option->help)
             continue;
         g_autofree char *usage = g_strconcat("--", option->name, " ", option->value, NULL);
         if (option->letter)
@@ -163,6 +168,7 @@ struct analysis_options options_for_analysis(const struct options *options) {
         .folder = ".",
         .inputs = options->arguments,
         .revision = options->revision,
+        .since = options->since,
         .include = options->include,
         .exclude = options->exclude,
         .with_test_code = options->with_tests,

@@ -16,7 +16,8 @@ struct options {
     char *jobs, *build, *timeout, *shard, *each, *patterns[CASE_PATTERN_COUNT];
     gboolean failed, anew;
     char *at, *test, *size;
-    gboolean subgraphs;
+    gboolean subgraphs, unconfined, ablate;
+    char *budget, *carry_out, *fault;
     char *to, *out;
     char *theme;
     gboolean ascii, no_mouse;

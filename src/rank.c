@@ -40,15 +40,24 @@ bool rank_check_options(const struct options *options, GError **error) {
     return choose(options, &(struct choices){0}, error);
 }
 
-static bool run_rank(const struct options *options, GError **error) {
+static bool focus_on_fault(Analysis *analysis, const char *option, GError **error) {
+    const fault_vec *faults = analysis_faults(analysis);
+    uint32_t number = 1;
+    if (!option_number("--fault", option, 1, &number, error))
+        return false;
+    if (number > MAX(faults->count, 1))
+        return fail(error, "the failing tests point to %zu fault%s, so there is no number %u",
+                    MAX(faults->count, 1), faults->count ? "s" : "", number);
+    if (option && faults->count > 0)
+        analysis_set_focus(analysis, faults->items[number - 1].runs.items,
+                           faults->items[number - 1].runs.count);
+    return true;
+}
+
+bool rank_report(const struct options *options, Analysis *analysis, GError **error) {
     struct choices choices;
     if (!choose(options, &choices, error))
         return false;
-    struct analysis_options opening = options_for_analysis(options);
-    g_autoptr(Analysis) analysis = console_open(&opening, &choices.method, error);
-    if (!analysis)
-        return false;
-
     const Ranking *ranking = analysis_ranking(analysis, &choices.method, choices.level);
     size_t count = choices.top == 0 ? ranking->count : MIN(choices.top, ranking->count);
     // A reader, or a reviewer's tool, has no use for lines that no failing test runs.
@@ -62,10 +71,21 @@ static bool run_rank(const struct options *options, GError **error) {
     return true;
 }
 
+static bool run_rank(const struct options *options, GError **error) {
+    struct choices choices;
+    if (!choose(options, &choices, error))
+        return false;
+    struct analysis_options opening = options_for_analysis(options);
+    g_autoptr(Analysis) analysis =
+        console_open(&opening, options->fault ? NULL : &choices.method, error);
+    return analysis && focus_on_fault(analysis, options->fault, error) &&
+           rank_report(options, analysis, error);
+}
+
 const struct command rank_command = {
     .name = "rank",
     .usage = "[INPUT...] [--by RANKER] [--format text|json|csv|sarif|gdb]",
     .summary = "Print the most suspicious lines.",
-    .options = INPUT_OPTIONS "by augment level top format",
+    .options = INPUT_OPTIONS "by augment level top format fault",
     .run = run_rank,
 };

@@ -17,6 +17,22 @@ static void write_element(struct json *json, const struct report_row *row) {
     json_close(json, '}');
 }
 
+static void write_faults(struct json *json, const Analysis *analysis) {
+    json_open(json, "faults", '[');
+    VEC_EACH(fault, analysis_faults(analysis)) {
+        struct place place = analysis_place(analysis, fault->line);
+        json_open(json, NULL, '{');
+        json_string(json, "file", place.path);
+        json_number(json, "line", place.line);
+        json_open(json, "tests", '[');
+        VEC_EACH(run, &fault->runs)
+            json_string(json, NULL, analysis_spectrum(analysis)->runs.items[*run].name);
+        json_close(json, ']');
+        json_close(json, '}');
+    }
+    json_close(json, ']');
+}
+
 void report_json(const struct report *report, FILE *out) {
     const Analysis *analysis = report->analysis;
     struct json json = {.out = out};
@@ -50,6 +66,7 @@ void report_json(const struct report *report, FILE *out) {
     for (struct report_row row = {0}; report_next(report, &row);)
         write_element(&json, &row);
     json_close(&json, ']');
+    write_faults(&json, analysis);
     json_strings(&json, "warnings", analysis_warnings(analysis));
     json_close(&json, '}');
 }

@@ -44,6 +44,27 @@ static void add_code(struct table *table, const struct report *report,
     table_add(table, "%s%s", clean, is_long ? "..." : "");
 }
 
+static void write_faults(const Analysis *analysis, FILE *out) {
+    const fault_vec *faults = analysis_faults(analysis);
+    if (faults->count == 0 || analysis_focus(analysis)->count > 0)
+        return;
+    fprintf(out, "\nThe failing tests point to %zu separate faults. --fault N ranks one.\n",
+            faults->count);
+    struct table table = {.alignment = "lll"};
+    table_add_headings(&table, "fault around tests");
+    VEC_EACH(fault, faults) {
+        g_autoptr(GPtrArray) names = g_ptr_array_new();
+        VEC_EACH(run, &fault->runs)
+            g_ptr_array_add(names, analysis_spectrum(analysis)->runs.items[*run].name);
+        g_autofree char *tests = text_list(names, 2);
+        struct place place = analysis_place(analysis, fault->line);
+        table_add(&table, "%td", fault - faults->items + 1);
+        table_add(&table, "%s:%u", place.path, place.line);
+        table_add(&table, "%s", tests);
+    }
+    table_write(&table, out);
+}
+
 void report_text(const struct report *report, FILE *out) {
     write_heading(report, out);
     if (report->count == 0)
@@ -71,4 +92,5 @@ void report_text(const struct report *report, FILE *out) {
         fprintf(out, "... and %zu more in that tie. --top 0 lists all.\n", cut_tie);
     g_autofree char *why = text_clean(first_reasons);
     fprintf(out, "\nThe first: %s\n", why);
+    write_faults(report->analysis, out);
 }

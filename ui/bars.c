@@ -35,7 +35,7 @@ static void draw_standing(struct app *app, struct pen *pen) {
     const Analysis *analysis = app->analysis;
     g_autofree char *method = method_ranker_name(&app->method);
     pen_printf(pen, ROLE_FAILED, "%zu failed", analysis_count_runs(analysis, VERDICT_FAILED));
-    if (analysis_focus(analysis) != NONE)
+    if (analysis_focus(analysis)->count > 0)
         pen_write(pen, ROLE_WARNING, " (focus)");
     pen_printf(pen, ROLE_PASSED, "  %zu passed", analysis_count_runs(analysis, VERDICT_PASSED));
     pen_printf(pen, ROLE_STRONG, "   %s", method);

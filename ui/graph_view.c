@@ -134,9 +134,9 @@ static void draw_title(const struct app *app, const struct state *state, struct 
     for (size_t i = G_N_ELEMENTS(more); i-- > 0;)
         pen_write_right(&pen, ROLE_ACCENT, more[i] ? arrows[i] : " ");
     pen_printf(&pen, ROLE_STRONG, " Why %s",
-               state->is_about_line                    ? first
-               : analysis_focus(app->analysis) == NONE ? "tests fail"
-                                                       : "this test fails");
+               state->is_about_line                        ? first
+               : analysis_focus(app->analysis)->count != 1 ? "tests fail"
+                                                           : "this test fails");
     pen_printf(&pen, ROLE_DIM, "  %zu line%s, weighed by %s", diagram->nodes.count,
                plural(diagram->nodes.count), state->shows_attention ? "attention" : "mask");
     diagram_draw_legend(diagram, &pen);

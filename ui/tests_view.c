@@ -28,7 +28,7 @@ static void start(const struct app *app, struct state *state) {
 
 static const char *describe_standing(const struct app *app, uint32_t index) {
     const struct run *run = &app_spectrum(app)->runs.items[index];
-    if (analysis_focus(app->analysis) == index)
+    if (indices_have(analysis_focus(app->analysis), index))
         return "in focus";
     if (analysis_is_excluded(app->analysis, index))
         return "excluded";
@@ -139,7 +139,8 @@ static void change_standing(struct app *app, uint32_t index, enum action action)
     } else if (run->verdict != VERDICT_FAILED) {
         app_say(app, "Only a failing test can be the focus.");
     } else {
-        analysis_set_focus(app->analysis, analysis_focus(app->analysis) == index ? NONE : index);
+        const index_vec *focus = analysis_focus(app->analysis);
+        analysis_set_focus(app->analysis, &index, focus->count != 1 || focus->items[0] != index);
     }
     app_follow_ranking(app, was_at_top);
 }

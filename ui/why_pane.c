@@ -71,8 +71,7 @@ static void draw_blame(const struct app *app, struct rect *area) {
         app->details, app->analysis, spectrum_path(app_spectrum(app), app->file), committed);
     if (!blame)
         return;
-    g_autoptr(GDateTime) time = g_date_time_new_from_unix_local(blame->time);
-    g_autofree char *date = time ? g_date_time_format(time, "%F") : g_strdup("");
+    g_autofree char *date = text_date(blame->time);
     struct pen pen = pen_at(cut_top(area, 1), 0, ROLE_TEXT);
     pen_printf(&pen, ROLE_CHANGED, "%.*s ", REPO_SHORT_ID, blame->commit);
     pen_write(&pen, ROLE_TEXT, blame->summary);

@@ -64,16 +64,32 @@ static void warn_of_verdicts(Analysis *analysis) {
     if (analysis->evidence->failed == 0)
         warn(analysis->warnings, "There is no failing test with coverage, so there is nothing to "
                                  "rank. Record a run in which a test fails.");
+    else if (!analysis->history.has_coverage)
+        warn(analysis->warnings,
+             "There is no per-test coverage, so lines are ranked by stack frames and changes "
+             "alone, and the evidence is weak. `hotline run` records it.");
     else if (analysis->evidence->passed == 0)
         warn(analysis->warnings, "There is no passing test to clear any line, so the evidence is "
                                  "weak. Add tests that pass.");
+}
+
+static void begin_evidence(Analysis *analysis, uint32_t seed) {
+    analysis->excluded = bitset_new(analysis->spectrum->runs.count);
+    analysis->findings = findings_load(analysis_root(analysis), analysis->fingerprint);
+    Evidence *evidence = analysis->evidence = evidence_new(analysis->spectrum, NULL, NULL);
+    evidence->setting =
+        (struct setting){.seed = seed,
+                         .program = analysis->program = sources_as_program(analysis),
+                         .ranked = &analysis->ranked_lines,
+                         .history = &analysis->history,
+                         .findings = &analysis->findings};
+    analysis->faults = faults_find(evidence);
 }
 
 Analysis *analysis_open(const struct analysis_options *options, struct progress *progress,
                         GError **error) {
     g_autoptr(Analysis) analysis = g_new0(Analysis, 1);
     analysis->warnings = strings_new();
-    analysis->focus = NONE;
     analysis->wake = -1;
 
     // libgit2 starts while the coverage is read.
@@ -98,17 +114,27 @@ Analysis *analysis_open(const struct analysis_options *options, struct progress 
     progress_begin(progress, "Reading the source", 0);
     if (analysis->repo)
         locate_files(analysis);
+    analysis->history.has_coverage = inputs_have_coverage(&inputs);
+    if (!history_settle(analysis, options, error))
+        return NULL;
+    if (!analysis->history.has_coverage)
+        analysis->spectrum = spectrum_add_changes(analysis);
+    if (!analysis->history.has_coverage && spectrum_line_count(analysis->spectrum) == 0) {
+        fail_as(error, ERROR_NO_COVERAGE,
+                "%s: there is no coverage among the inputs, and no stack trace or change to go by. "
+                "Run `hotline run` to record it.",
+                inputs.items[0].path);
+        return NULL;
+    }
+    if (provenances->len > 0)
+        analysis->fingerprint = g_strdup(((Provenance *)provenances->pdata[0])->fingerprint);
     analysis->order = place_order_new(analysis->spectrum, LAYER_LINE);
     sources_load(analysis, provenances, coverage_time);
     functions_settle(analysis);
     if (!scopes_judge(analysis, options, error))
         return NULL;
     marks_load(analysis);
-    analysis->excluded = bitset_new(analysis->spectrum->runs.count);
-    analysis->evidence = evidence_new(analysis->spectrum, NULL, NULL);
-    analysis->evidence->seed = options->seed;
-    analysis->evidence->program = analysis->program = sources_as_program(analysis);
-    analysis->evidence->ranked = &analysis->ranked_lines;
+    begin_evidence(analysis, options->seed);
     warn_of_verdicts(analysis);
     return g_steal_pointer(&analysis);
 }
@@ -125,6 +151,11 @@ void analysis_close(Analysis *analysis) {
     repo_close(analysis->repo);
     g_ptr_array_unref(analysis->warnings);
     VEC_FREE(&analysis->ranked_lines);
+    VEC_FREE(&analysis->focus);
+    faults_clear(&analysis->faults);
+    findings_clear(&analysis->findings);
+    g_free(analysis->fingerprint);
+    g_free(analysis->since);
     g_free(analysis->commit);
     g_free(analysis->scopes);
     g_free(analysis->excluded);

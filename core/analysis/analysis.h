@@ -4,6 +4,9 @@
 
 #include "base/document.h"
 #include "base/progress.h"
+#include "probe/probe.h"
+#include "rank/commits.h"
+#include "rank/faults.h"
 #include "rank/ranker.h"
 #include "rank/ranking.h"
 #include "rank/subgraph.h"
@@ -15,6 +18,7 @@ struct analysis_options {
     const char *folder;   // any folder of the project; NULL to do without source
     char *const *inputs;  // none: whatever the project has
     const char *revision; // that the coverage describes; NULL for the working tree
+    const char *since;    // the last good revision; NULL for the one that the store remembers
     char *const *include; // paths to rank, as globs; with either list, saved ones are ignored
     char *const *exclude;
     bool with_test_code;
@@ -41,9 +45,12 @@ size_t analysis_count_runs(const Analysis *analysis, enum verdict verdict);
 bool analysis_is_excluded(const Analysis *analysis, uint32_t run);
 void analysis_exclude(Analysis *analysis, uint32_t run, bool excluded);
 
-// The one failing run that counts, or NONE for all of them.
-uint32_t analysis_focus(const Analysis *analysis);
-void analysis_set_focus(Analysis *analysis, uint32_t run);
+// The only failing runs that count; empty for all of them.
+const index_vec *analysis_focus(const Analysis *analysis);
+void analysis_set_focus(Analysis *analysis, const uint32_t *runs, size_t count);
+
+// Failing runs that seem to have separate faults, the largest group first; empty if they do not.
+const fault_vec *analysis_faults(const Analysis *analysis);
 
 // Lines that count
 
@@ -83,6 +90,22 @@ GPtrArray *analysis_reasons(Analysis *analysis, const Ranking *ranking, const st
 // out in the background.
 const Explanation *analysis_explanation(Analysis *analysis, const struct augmenter *augmenter,
                                         uint32_t line, struct progress *progress);
+
+// The commits that most likely brought the fault in, by the method's ranking. Likewise.
+const Commits *analysis_commits(Analysis *analysis, const struct method *method,
+                                struct progress *progress);
+
+// Probes
+
+// What to probe, in the order of the ranking. `build` may be NULL. It runs nothing.
+Probing *analysis_plan_probes(Analysis *analysis, const struct method *method, const char *build,
+                              GError **error);
+
+// The change to the line that did the failing tests most good; NULL if none did any.
+const struct finding *analysis_cure(const Analysis *analysis, uint32_t line);
+
+// Reads the findings from the store again.
+void analysis_take_findings(Analysis *analysis);
 
 // Slow methods
 

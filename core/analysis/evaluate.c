@@ -64,6 +64,21 @@ static bool read_faults(const Analysis *analysis, const char *folder, index_vec 
     return stream && stream_check(stream, error);
 }
 
+// A commit that is not among the suspects is never found.
+static double rank_of_origin(Analysis *analysis, const struct method *method, const char *folder) {
+    g_autofree char *path = g_build_filename(folder, "origin.txt", NULL);
+    g_autofree char *text = NULL;
+    const char *known = analysis_root(analysis) && g_file_get_contents(path, &text, NULL, NULL)
+                            ? strstr(text, "last-changed:")
+                            : NULL;
+    if (!known)
+        return 0;
+    VEC_EACH(commit, analysis_commits(analysis, method, NULL))
+        if (commit->id && g_str_has_prefix(text_skip_space(strchr(known, ':') + 1), commit->id))
+            return (commit->rank_best + commit->rank_worst) / 2.0;
+    return INFINITY;
+}
+
 static void measure_subgraph(Analysis *analysis, const index_vec *faults, struct bug *bug) {
     const Explanation *explanation = analysis_explanation(analysis, NO_AUGMENTER, NONE, NULL);
     size_t size = MIN(USUAL_SUBGRAPH, explanation->nodes.count);
@@ -101,6 +116,10 @@ static void measure_bug(size_t index, void *context) {
     for (size_t method = 0; method < evaluation->method_count; method++)
         bug->outcomes[method] = outcome_of(
             analysis_ranking(analysis, &evaluation->methods[method], evaluation->level), &faults);
+    if (evaluation->keeps_clues)
+        bug->example = example_new(analysis_evidence(analysis), &faults);
+    bug->commit_rank =
+        rank_of_origin(analysis, &evaluation->methods[evaluation->method_count - 1], bug->folder);
     if (evaluation->with_subgraphs)
         measure_subgraph(analysis, &faults, bug);
     if (bug->outcomes[0].faulty_in_tie == 0)
@@ -113,6 +132,7 @@ static void measure_bug(size_t index, void *context) {
 static void bug_clear(struct bug *bug) {
     g_free(bug->folder);
     g_free(bug->name);
+    example_clear(&bug->example);
     g_free(bug->outcomes);
     g_ptr_array_unref(bug->warnings);
     g_clear_error(&bug->error);
@@ -214,4 +234,15 @@ struct subgraph_summary evaluation_subgraphs(const struct evaluation *evaluation
             summary.first_method += outcome_top(&bug->outcomes[0], USUAL_SUBGRAPH);
         }
     return summary;
+}
+
+double evaluation_commit_mrr(const struct evaluation *evaluation, uint32_t group) {
+    double sum = 0;
+    size_t count = 0;
+    VEC_EACH(bug, &evaluation->bugs)
+        if ((stands_for_all(evaluation, group) || bug->group == group) && bug->commit_rank > 0) {
+            sum += 1 / bug->commit_rank;
+            count++;
+        }
+    return count ? sum / (double)count : -1;
 }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "analysis/analysis.h"
+#include "rank/fitting.h"
 #include "rank/significance.h"
 
 struct bug {
@@ -12,6 +13,8 @@ struct bug {
     uint32_t tests, failed;
     struct outcome *outcomes; // for each method
     bool subgraph_has_fault, subgraph_is_faithful;
+    struct example example;
+    double commit_rank; // of the one that origin.txt says last changed the fault; 0 if unknown
     GPtrArray *warnings;
     GError *error;
 };
@@ -24,6 +27,7 @@ struct evaluation {
     const char *sources; // has a checkout for each bug, under the bug's name; may be NULL
     uint32_t seed;
     bool with_subgraphs;
+    bool keeps_clues;       // for fitting
     uint32_t least_failing; // bugs with fewer failing tests are passed over
 
     // A corpus is a group. One that mixes real bugs, which have an origin.txt, with seeded ones
@@ -57,3 +61,6 @@ struct subgraph_summary {
 };
 
 struct subgraph_summary evaluation_subgraphs(const struct evaluation *evaluation, uint32_t group);
+
+// The mean reciprocal rank of the commit to blame, by the last method; negative if none is known.
+double evaluation_commit_mrr(const struct evaluation *evaluation, uint32_t group);

@@ -67,6 +67,9 @@ static void find_for_file(size_t file, void *context) {
 }
 
 void analysis_name_functions(Analysis *analysis) {
+    if (analysis->has_all_functions)
+        return;
+    analysis->has_all_functions = true;
     size_t count = spectrum_file_count(analysis->spectrum);
     g_autofree definition_vec *found = g_new0(definition_vec, count);
     parallel_for(count, find_for_file, &(struct naming){.analysis = analysis, .found = found});

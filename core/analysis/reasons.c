@@ -45,10 +45,13 @@ static char *describe_place(Analysis *analysis, uint32_t line) {
 
 GPtrArray *analysis_reasons(Analysis *analysis, const Ranking *ranking, const struct entry *entry) {
     GPtrArray *reasons = strings_new();
-    g_ptr_array_add(reasons, describe_coverage(analysis->evidence, entry->element, ranking->level));
+    if (analysis->history.has_coverage)
+        g_ptr_array_add(reasons,
+                        describe_coverage(analysis->evidence, entry->element, ranking->level));
     char *place = describe_place(analysis, entry->element);
     if (place)
         g_ptr_array_add(reasons, place);
+    scorings_add_reasons(analysis, ranking, entry->element, reasons);
     uint32_t others = entry->rank_worst - entry->rank_best;
     if (others > 0 && analysis->evidence->ef[entry->element] > 0)
         g_ptr_array_add(reasons,

@@ -144,6 +144,9 @@ static void judge_file(size_t index, void *context) {
         set_scope(judging->analysis, file, SCOPE_EXCLUDED);
     else if (path_is_system(path) || is_outside_header(judging, path))
         set_scope(judging->analysis, file, is_included ? SCOPE_RANKED : SCOPE_SYSTEM);
+    else if (!judging->analysis->history.has_coverage && judging->has_source &&
+             !judging->analysis->sources[file].current)
+        set_scope(judging->analysis, file, SCOPE_SYSTEM);
     else if (is_in_test_folder(path + (path[0] == '/' ? judging->foreign_root : 0)) ||
              is_framework(path, judging->analysis->sources[file].current))
         set_scope(judging->analysis, file, SCOPE_TEST_CODE);

@@ -3,14 +3,20 @@
 
 #include "base/job.h"
 
-// One method's view of the present evidence or, without a ranker, an explanation of it. While it
-// has a job, only that may touch it.
+enum inquiry {
+    FOR_SCORES,
+    FOR_EXPLANATION,
+    FOR_COMMITS
+};
+
+// One answer about the present evidence. While it has a job, only that may touch it.
 struct scoring {
     struct method method;
+    enum inquiry inquiry;
     uint32_t explained; // a line, or NONE
     Evidence *real, *augmented;
     struct job *job;
-    void *result; // scores, or the explanation; NULL while it has a job, or if that was cancelled
+    void *result; // NULL while it has a job, or if that was cancelled
     Ranking *rankings[LEVEL_COUNT];
 };
 
@@ -19,7 +25,9 @@ static void *score(void *context, struct progress *progress, GError **error) {
     if (!scoring->augmented &&
         !(scoring->augmented = augment(scoring->method.augmenter, scoring->real, progress, error)))
         return NULL;
-    if (!scoring->method.ranker)
+    if (scoring->inquiry == FOR_COMMITS)
+        return commits_new(&scoring->method, scoring->augmented, progress, error);
+    if (scoring->inquiry == FOR_EXPLANATION)
         return explanation_new(scoring->augmented, scoring->explained, progress, error);
     return method_score(&scoring->method, scoring->augmented, progress, error);
 }
@@ -33,8 +41,10 @@ static void scoring_free(struct scoring *scoring) {
         finish(scoring);
     for (int level = 0; level < LEVEL_COUNT; level++)
         ranking_free(scoring->rankings[level]);
-    if (scoring->method.ranker)
+    if (scoring->inquiry == FOR_SCORES)
         g_free(scoring->result);
+    else if (scoring->inquiry == FOR_COMMITS)
+        commits_free(scoring->result);
     else
         explanation_free(scoring->result);
     evidence_unref(scoring->real);
@@ -56,21 +66,27 @@ uint32_t analysis_generation(const Analysis *analysis) {
 }
 
 static struct scoring *find_scoring(Analysis *analysis, const struct method *method,
-                                    uint32_t explained, struct progress *progress) {
+                                    enum inquiry inquiry, uint32_t explained,
+                                    struct progress *progress) {
     Evidence *augmented = method->augmenter == NO_AUGMENTER ? analysis->evidence : NULL;
     VEC_EACH(known, &analysis->scorings) {
-        if (method_equal(&(*known)->method, method) && (*known)->explained == explained)
+        if (method_equal(&(*known)->method, method) && (*known)->inquiry == inquiry &&
+            (*known)->explained == explained)
             return *known;
         if ((*known)->result && (*known)->method.augmenter == method->augmenter)
             augmented = (*known)->augmented;
     }
     struct scoring *scoring = g_new(struct scoring, 1);
     *scoring = (struct scoring){.method = *method,
+                                .inquiry = inquiry,
                                 .explained = explained,
                                 .real = evidence_ref(analysis->evidence),
                                 .augmented = augmented ? evidence_ref(augmented) : NULL};
     VEC_PUSH(&analysis->scorings, scoring);
-    if (analysis->wake < 0 || (augmented && method->ranker && method->ranker->formula))
+    // Jobs read the functions, so none may be added later.
+    if (inquiry != FOR_SCORES || !method->ranker->formula)
+        analysis_name_functions(analysis);
+    if (analysis->wake < 0 || (augmented && inquiry == FOR_SCORES && method->ranker->formula))
         scoring->result = score(scoring, progress, NULL);
     else
         scoring->job = job_start(score, scoring, analysis->wake);
@@ -79,16 +95,18 @@ static struct scoring *find_scoring(Analysis *analysis, const struct method *met
 
 // The method's own scoring or, until that is there, a simpler one's.
 static struct scoring *usable_scoring(Analysis *analysis, const struct method *method) {
-    struct scoring *scoring = find_scoring(analysis, method, NONE, NULL);
+    struct scoring *scoring = find_scoring(analysis, method, FOR_SCORES, NONE, NULL);
     if (scoring->result)
         return scoring;
-    struct method simpler = method->ranker->formula ? *method : method_of(FIRST_FORMULA);
-    simpler.augmenter = NO_AUGMENTER;
+    const struct ranker *ranker = method->ranker;
     struct method plain = method_augmented(method, NO_AUGMENTER);
     VEC_EACH(known, &analysis->scorings)
-        if ((*known)->result && method_equal(&(*known)->method, &plain))
+        if ((*known)->result && (*known)->inquiry == FOR_SCORES &&
+            method_equal(&(*known)->method, &plain))
             return *known;
-    return find_scoring(analysis, &simpler, NONE, NULL);
+    if (!ranker->formula)
+        plain = method_of(ranker->quicker ? ranker->quicker : FIRST_FORMULA);
+    return usable_scoring(analysis, &plain);
 }
 
 const Ranking *analysis_ranking(Analysis *analysis, const struct method *method, enum level level) {
@@ -113,7 +131,22 @@ const Evidence *analysis_augmented(Analysis *analysis, const struct method *meth
 
 const Explanation *analysis_explanation(Analysis *analysis, const struct augmenter *augmenter,
                                         uint32_t line, struct progress *progress) {
-    return find_scoring(analysis, &(struct method){.augmenter = augmenter}, line, progress)->result;
+    return find_scoring(analysis, &(struct method){.augmenter = augmenter}, FOR_EXPLANATION, line,
+                        progress)
+        ->result;
+}
+
+const Commits *analysis_commits(Analysis *analysis, const struct method *method,
+                                struct progress *progress) {
+    return find_scoring(analysis, method, FOR_COMMITS, NONE, progress)->result;
+}
+
+void scorings_add_reasons(const Analysis *analysis, const Ranking *ranking, uint32_t line,
+                          GPtrArray *reasons) {
+    VEC_EACH(scoring, &analysis->scorings)
+        if ((*scoring)->rankings[ranking->level] == ranking &&
+            (*scoring)->method.ranker->add_reasons)
+            (*scoring)->method.ranker->add_reasons((*scoring)->augmented, line, reasons);
 }
 
 void analysis_work_in_background(Analysis *analysis, int wake) {
@@ -124,7 +157,7 @@ void analysis_prepare(Analysis *analysis, const struct method *method, struct pr
     const char *obstacle = augmenter_obstacle(analysis->evidence);
     if (method->augmenter != NO_AUGMENTER && obstacle)
         warn(analysis->warnings, "%s", obstacle);
-    find_scoring(analysis, method, NONE, progress);
+    find_scoring(analysis, method, FOR_SCORES, NONE, progress);
 }
 
 const struct progress *analysis_progress(const Analysis *analysis, const struct method *method) {

@@ -23,8 +23,12 @@ struct analysis {
     GPtrArray *warnings;
 
     Repo *repo; // NULL without a project
-    char *commit;
+    char *commit, *since;
+    char *fingerprint; // of the run file, if there is one
+    struct history history;
+    finding_vec findings;
     struct source *sources;
+    bool has_all_functions;
     Program *program;
 
     uint8_t *scopes; // of each line, whether or not test code is ranked
@@ -33,7 +37,8 @@ struct analysis {
     index_vec ranked_lines;
 
     uint64_t *excluded;
-    uint32_t focus;
+    index_vec focus;
+    fault_vec faults;
     Evidence *evidence;
     VEC(struct scoring *) scorings;
     uint32_t generation;
@@ -52,4 +57,9 @@ Program *sources_as_program(const Analysis *analysis);
 
 bool scopes_judge(Analysis *analysis, const struct analysis_options *options, GError **error);
 void scorings_clear(Analysis *analysis);
+void scorings_add_reasons(const Analysis *analysis, const Ranking *ranking, uint32_t line,
+                          GPtrArray *reasons);
+void evidence_renew(Analysis *analysis);
+bool history_settle(Analysis *analysis, const struct analysis_options *options, GError **error);
+Spectrum *spectrum_add_changes(const Analysis *analysis);
 void marks_load(Analysis *analysis);

@@ -145,6 +145,11 @@ bool text_is_one_of(const char *word, const char *words) {
     return false;
 }
 
+char *text_date(int64_t seconds) {
+    g_autoptr(GDateTime) time = g_date_time_new_from_unix_local(seconds);
+    return time ? g_date_time_format(time, "%F") : g_strdup("");
+}
+
 void text_replace(char **field, const char *text) {
     char *copy = g_strdup(text);
     g_free(*field);

@@ -31,6 +31,9 @@ char *text_list(const GPtrArray *names, unsigned most);
 // The shortest decimal that reads back as exactly `value`.
 const char *text_number(double value, char buffer[G_ASCII_DTOSTR_BUF_SIZE]);
 
+// "2024-03-01", in local time, from seconds since the epoch.
+char *text_date(int64_t seconds);
+
 // Frees `*field` and puts a copy of `text` there.
 void text_replace(char **field, const char *text);
 

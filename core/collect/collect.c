@@ -30,10 +30,7 @@ static bool build(struct session *session, const struct runner *runner, GError *
         g_usleep(G_USEC_PER_SEC / 20);
         ok = progress_advance(session->progress, 0, error);
     }
-    const char *own = session->recipe->build;
-    ok = ok &&
-         (!own || session_do(session, session->recipe->folder, WORDS("sh", "-c", own), error)) &&
-         (!runner->build || runner->build(session, error));
+    ok = ok && runner_build(runner, session, error);
     close(lock);
     return ok;
 }

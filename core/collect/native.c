@@ -3,6 +3,7 @@
 #include "collect/adapters/protocol.h"
 #include "collect/attempt.h"
 #include "collect/frameworks.h"
+#include "collect/repeater.h"
 #include "collect/schedule.h"
 #include "formats/inputs.h"
 
@@ -231,5 +232,6 @@ static bool perform(struct session *session, struct task *task, GError **error) 
 bool native_run(struct session *session, task_vec *tasks, uint32_t jobs, GError **error) {
     g_autoptr(Harnesses) harnesses = session->harnesses = harnesses_new(session->recipe, error);
     return harnesses && frameworks_split(session, tasks, error) &&
-           schedule_run(session, tasks, jobs, perform, error);
+           (session->repeat ? native_repeat(session, tasks->items, tasks->count, jobs, error)
+                            : schedule_run(session, tasks, jobs, perform, error));
 }

@@ -4,12 +4,15 @@
 #include "base/embed.h"
 #include "collect/adapters/protocol.h"
 #include "collect/journal.h"
+#include "collect/repeater.h"
 #include "collect/runner.h"
 
 EMBED_FILE(plugin_source, "core/collect/adapters/python/hotline_pytest.py");
 EMBED_FILE(tracing_source, "core/collect/adapters/python/hotline_tracing.py");
 EMBED_FILE(imports_source, "core/collect/adapters/python/hotline_imports.py");
 EMBED_FILE(debug_source, "core/collect/adapters/python/hotline_debug.py");
+EMBED_FILE(repeat_source, "core/collect/adapters/python/hotline_repeat.py");
+EMBED_FILE(switches_source, "core/collect/adapters/python/hotline_switches.py");
 EMBED_FILE(site_source, "core/collect/adapters/python/sitecustomize.py");
 
 enum {
@@ -23,6 +26,7 @@ static bool install(const char *scratch, const char *plugin, GStrv *environment,
     static const struct adapter_file files[] = {
         {"hotline_pytest.py", plugin_source},   {"hotline_tracing.py", tracing_source},
         {"hotline_imports.py", imports_source}, {"hotline_debug.py", debug_source},
+        {"hotline_repeat.py", repeat_source},   {"hotline_switches.py", switches_source},
         {"sitecustomize.py", site_source},      {0}};
     g_autofree char *folder = g_build_filename(scratch, "python", NULL);
     environment_prepend(environment, "PYTHONPATH", folder, ":");
@@ -83,6 +87,9 @@ static bool is_normal_end(int status) {
 
 static bool run(struct session *session, GError **error) {
     g_auto(GStrv) environment = g_strdupv(session->environment);
+    if (session->repeat)
+        return install(session->scratch, "-p hotline_repeat", &environment, error) &&
+               pytest_repeat(session, &environment, error);
     g_autoptr(Repo) repo = repo_open(session->root, NULL);
     if (repo_would_track(repo, "__pycache__/module.cpython-3.pyc"))
         environment_set(&environment, "PYTHONDONTWRITEBYTECODE", "1");

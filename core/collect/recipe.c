@@ -11,8 +11,7 @@ static void recall_text(char **field, const cJSON *last, const char *key) {
         *field = g_strdup(json_text(last, key));
 }
 
-static bool recall(Recipe *recipe, const char *root) {
-    g_autoptr(cJSON) last = approved_read(root, KEY);
+bool recipe_from_json(Recipe *recipe, const cJSON *last) {
     if (!json_text(last, "folder") || !g_file_test(json_text(last, "folder"), G_FILE_TEST_IS_DIR))
         return false;
     text_replace(&recipe->folder, json_text(last, "folder"));
@@ -26,8 +25,13 @@ static bool recall(Recipe *recipe, const char *root) {
     return recipe->each || recipe->command[0];
 }
 
+bool recipe_recall(Recipe *recipe, const char *root) {
+    g_autoptr(cJSON) last = approved_read(root, KEY);
+    return recipe_from_json(recipe, last);
+}
+
 bool recipe_complete(Recipe *recipe, const char *root, bool anew, GError **error) {
-    if (recipe->command || recipe->each || (!anew && recall(recipe, root)))
+    if (recipe->command || recipe->each || (!anew && recipe_recall(recipe, root)))
         return true;
     g_strfreev(recipe->command);
     recipe->command = runner_detect(recipe->folder);
@@ -41,8 +45,8 @@ bool recipe_complete(Recipe *recipe, const char *root, bool anew, GError **error
                 recipe->folder);
 }
 
-void recipe_approve(const Recipe *recipe, const char *root) {
-    g_autoptr(cJSON) kept = cJSON_CreateObject();
+cJSON *recipe_to_json(const Recipe *recipe) {
+    cJSON *kept = cJSON_CreateObject();
     cJSON_AddStringToObject(kept, "folder", recipe->folder);
     json_add_words(kept, "command", recipe->command);
     cJSON_AddStringToObject(kept, "each", recipe->each);
@@ -51,6 +55,11 @@ void recipe_approve(const Recipe *recipe, const char *root) {
         cJSON_AddStringToObject(kept, PATTERN_KEYS[i], recipe->patterns[i]);
     cJSON_AddNumberToObject(kept, "jobs", recipe->jobs);
     cJSON_AddNumberToObject(kept, "timeout", recipe->timeout);
+    return kept;
+}
+
+void recipe_approve(const Recipe *recipe, const char *root) {
+    g_autoptr(cJSON) kept = recipe_to_json(recipe);
     approved_write(root, KEY, kept);
 }
 

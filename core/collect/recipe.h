@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/error.h"
+#include "base/json.h"
 
 #include <stdint.h>
 
@@ -29,6 +30,12 @@ typedef struct recipe {
 bool recipe_complete(Recipe *recipe, const char *root, bool anew, GError **error);
 
 void recipe_approve(const Recipe *recipe, const char *root);
+
+// Each fills what the recipe leaves open, and says whether it then has a command.
+bool recipe_recall(Recipe *recipe, const char *root); // from the one last approved
+bool recipe_from_json(Recipe *recipe, const cJSON *last);
+
+cJSON *recipe_to_json(const Recipe *recipe);
 
 // As one would type it: "make all && ./tests".
 char *recipe_describe(const Recipe *recipe);

@@ -21,6 +21,12 @@ const struct runner *runner_for(const Recipe *recipe) {
     return *runner;
 }
 
+bool runner_build(const struct runner *runner, struct session *session, GError **error) {
+    const char *own = session->recipe->build;
+    return (!own || session_do(session, session->recipe->folder, WORDS("sh", "-c", own), error)) &&
+           (!runner->build || runner->build(session, error));
+}
+
 bool recipe_starts(const Recipe *recipe, const char *names) {
     return text_is_one_of(path_base(recipe->command[0]), names);
 }

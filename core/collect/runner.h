@@ -24,6 +24,9 @@ extern const struct runner each_runner, ctest_runner, meson_runner, automake_run
 GStrv runner_detect(const char *folder);
 const struct runner *runner_for(const Recipe *recipe);
 
+// The recipe's own build command, and then the runner's.
+bool runner_build(const struct runner *runner, struct session *session, GError **error);
+
 // Whether the command's program is one of the space-separated names.
 bool recipe_starts(const Recipe *recipe, const char *names);
 

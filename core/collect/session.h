@@ -17,6 +17,8 @@ enum {
 #define STAGE_TESTING "Running the tests"
 #define STAGE_RETESTING "Running the failing tests again, alone"
 
+struct repeater;
+
 struct session {
     const char *root;
     const Recipe *recipe;
@@ -28,6 +30,9 @@ struct session {
     char *library;     // to preload into C and C++ tests
     char *build;       // where the runner built the tests, if it needs to remember
     atomic_uint folders;
+
+    // Unless NULL, the runner records nothing, and calls this with a way to run its tests.
+    bool (*repeat)(struct session *session, const struct repeater *repeater, GError **error);
 
     // Once the build is done. `gcov` needs the recorder's lock.
     Recorder *recorder;

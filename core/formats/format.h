@@ -48,7 +48,7 @@ struct format {
 
 extern const struct format lcov_format, gcov_json_format, coverage_py_format, gzoltar_matrix_format,
     gzoltar_spectra_format, gzoltar_tests_format, cobertura_format, go_profile_format, run_format,
-    junit_format, tap_format, traces_format;
+    junit_format, tap_format, traces_format, log_format;
 
 // Ends with NULL.
 extern const struct format *const FORMATS[];

@@ -56,6 +56,8 @@ bool inputs_add(input_vec *inputs, const char *path, GError **error) {
     if (!stream)
         return false;
     struct input input = {.format = format_recognise(stream)};
+    if (!input.format && log_format.recognise(stream_head(stream, &(size_t){0}), 0))
+        input.format = &log_format;
     if (!input.format) {
         if (!stream_check(stream, error))
             return false;

@@ -2,7 +2,9 @@
 
 #include "base/parallel.h"
 #include "base/text.h"
+#include "spectrum/frames.h"
 #include "spectrum/match.h"
+#include "syntax/language.h"
 
 #include <sys/stat.h>
 
@@ -196,16 +198,37 @@ static bool report_unmatched(const struct loader *loader, GError **error) {
 
 static bool check_coverage(const struct loader *loader, GError **error) {
     if (!inputs_have_coverage(loader->inputs))
-        return fail_as(error, ERROR_NO_COVERAGE, "%s: there is no coverage among the inputs. %s",
-                       loader->inputs->items[0].path,
-                       inputs_have_role(loader->inputs, ROLE_COMPANION)
-                           ? "Add GZoltar's matrix file."
-                           : PER_TEST_REMEDY);
+        return fail_as(error, ERROR_NO_COVERAGE,
+                       "%s: there is no coverage among the inputs. Add GZoltar's matrix file.",
+                       loader->inputs->items[0].path);
     if (spectrum_line_count(loader->spectrum) == 0)
         return fail(error,
                     "%s: the coverage has no lines. Check that the code under test is measured.",
                     first_path(loader, ROLE_COVERAGE));
     return loader->spectrum->runs.count > 0 || fail_as_merged(loader, error);
+}
+
+// Without coverage, a failing test covers the places that its output names.
+static Spectrum *read_failures_alone(const struct loader *loader, GError **error) {
+    struct reading reading = {.progress = loader->progress, .warnings = loader->warnings};
+    bool ok = true;
+    VEC_EACH(input, loader->inputs)
+        ok = ok && input_read(input, &reading, error);
+    g_auto(result_vec) results = reading.results;
+    g_autoptr(Builder) builder = builder_new();
+    VEC_EACH(result, &results) {
+        builder_select_run(builder, result->name);
+        struct run *run = builder_selected_run(builder);
+        run->verdict = result->verdict;
+        run->has_coverage = result->verdict == VERDICT_FAILED;
+        text_replace(&run->output, result->output);
+        g_auto(trace_vec) trace = trace_read(run->has_coverage ? result->output : NULL);
+        VEC_EACH(frame, &trace)
+            if (language_of(frame->path) && frame->line <= SPECTRUM_MAX_LINE)
+                builder_record(builder, LAYER_LINE, builder_file(builder, frame->path), frame->line,
+                               0, true);
+    }
+    return ok ? builder_finish(builder) : NULL;
 }
 
 static uint64_t total_size(const input_vec *inputs) {
@@ -229,6 +252,8 @@ Spectrum *spectrum_load(input_vec *inputs, GPtrArray *provenances, GPtrArray *wa
         run_format_warn(spectrum, provenances, warnings);
         return g_steal_pointer(&spectrum);
     }
+    if (!inputs_have_coverage(inputs) && !inputs_have_role(inputs, ROLE_COMPANION))
+        return read_failures_alone(&loader, error);
     if (!check_coverage(&loader, error))
         return NULL;
     for (const struct format *const *format = FORMATS; *format; format++)

@@ -49,10 +49,8 @@ static void read_file(size_t index, void *context) {
 }
 
 static bool in_one_function(const Graph *graph, uint32_t one, uint32_t other) {
-    const struct element *first = spectrum_line(graph->spectrum, graph->nodes.items[one].element);
-    const struct element *second =
-        spectrum_line(graph->spectrum, graph->nodes.items[other].element);
-    return first->file == second->file && first->function == second->function;
+    return lines_share_function(graph->spectrum, graph->nodes.items[one].element,
+                                graph->nodes.items[other].element);
 }
 
 // A line follows the one before it in its function, and the last one that as many runs cover,

@@ -12,7 +12,7 @@ static Evidence *add_rows(const Evidence *real, row_maker *cells, struct progres
     *made = (MadeRows){.spectrum = real->spectrum,
                        .count = real->passed - real->failed,
                        .distinct = MIN(real->passed - real->failed, MOST_DISTINCT_ROWS),
-                       .seed = real->seed,
+                       .seed = real->setting.seed,
                        .cells = cells};
     g_auto(index_vec) failing = evidence_runs(real, VERDICT_FAILED);
     made->parents = evidence_sample(real, VERDICT_FAILED, MOST_PARENTS);
@@ -59,7 +59,7 @@ static Evidence *randomise(const Evidence *real, struct progress *progress, GErr
 
 static Evidence *undersample(const Evidence *real, struct progress *progress, GError **error) {
     g_auto(index_vec) passing = evidence_runs(real, VERDICT_PASSED);
-    random_shuffle(&(struct random){real->seed}, passing.items, passing.count);
+    random_shuffle(&(struct random){real->setting.seed}, passing.items, passing.count);
     return evidence_without(real, passing.items, real->passed - real->failed);
 }
 

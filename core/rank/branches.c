@@ -11,10 +11,10 @@ BranchScores branch_scores_new(const Evidence *evidence) {
                            .scores = g_new0(float, spectrum_line_count(spectrum) + 1)};
     for (uint32_t branch = 0; branch < branches->count; branch++) {
         const struct element *place = &branches->items[branch];
-        uint32_t line =
-            scores.ef[branch] == 0
-                ? NONE
-                : place_order_find(evidence->program->lines, spectrum, place->file, place->line);
+        uint32_t line = scores.ef[branch] == 0
+                            ? NONE
+                            : place_order_find(evidence->setting.program->lines, spectrum,
+                                               place->file, place->line);
         struct counts counts = {.ef = scores.ef[branch],
                                 .ep = scores.ep[branch],
                                 .nf = evidence->failed - scores.ef[branch]};

@@ -59,11 +59,8 @@ Evidence *evidence_new(const Spectrum *spectrum, const uint64_t *excluded,
                        const Evidence *earlier) {
     Evidence *evidence = g_atomic_rc_box_new0(Evidence);
     evidence->spectrum = spectrum;
-    if (earlier) {
-        evidence->seed = earlier->seed;
-        evidence->program = earlier->program;
-        evidence->ranked = earlier->ranked;
-    }
+    if (earlier)
+        evidence->setting = earlier->setting;
     evidence->verdicts = g_new0(uint8_t, spectrum->runs.count + 1);
     for (size_t i = 0; i < spectrum->runs.count; i++) {
         const struct run *run = &spectrum->runs.items[i];
@@ -98,6 +95,9 @@ static void evidence_clear(void *data) {
     g_free(evidence->ef);
     g_free(evidence->ep);
     made_free(evidence->made);
+    memo_clear(&evidence->clues[0]);
+    memo_clear(&evidence->clues[1]);
+    memo_clear(&evidence->past);
     memo_clear(&evidence->gat);
     memo_clear(&evidence->graph);
 }
@@ -132,7 +132,7 @@ uint32_t *evidence_count_layer(const Evidence *evidence, enum layer layer, enum 
 
 static void *build_graph(void *context, struct progress *progress, GError **error) {
     const Evidence *evidence = context;
-    return program_graph(evidence->program, evidence->ef, evidence->ep, progress, error);
+    return program_graph(evidence->setting.program, evidence->ef, evidence->ep, progress, error);
 }
 
 const Graph *evidence_graph(const Evidence *evidence, struct progress *progress, GError **error) {

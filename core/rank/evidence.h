@@ -4,12 +4,30 @@
 
 #include "base/memo.h"
 #include "graph/program.h"
+#include "probe/findings.h"
 #include "rank/made_rows.h"
 
 // ef, ep: failing and passing runs that cover an element; nf, np: those that do not.
 struct counts {
     double ef, ep, nf, np;
     double failed, passed;
+};
+
+// Where to ask git. All may be NULL.
+struct history {
+    const char *root;
+    const char *commit; // that the source is from; NULL for the working tree
+    const char *since;  // the last good one
+    bool has_coverage;  // otherwise a run's row has only its stack frames and the changes
+};
+
+// What passes from one evidence to the next. Formulas need none of it.
+struct setting {
+    uint32_t seed;
+    Program *program;
+    const index_vec *ranked; // the lines that count, in the order of their places
+    const struct history *history;
+    const finding_vec *findings;
 };
 
 typedef struct evidence {
@@ -19,12 +37,8 @@ typedef struct evidence {
     uint32_t *ef, *ep; // of real runs, like the totals
     MadeRows *made;    // or NULL
 
-    // These pass from one evidence to the next. Formulas need none of them.
-    uint32_t seed;
-    Program *program;
-    const index_vec *ranked; // the lines that count, in the order of their places
-
-    struct memo graph, gat;
+    struct setting setting;
+    struct memo graph, gat, clues[2], past;
 } Evidence;
 
 // `excluded` is a bitset of runs, or NULL. With `earlier`, only the runs that differ from it are

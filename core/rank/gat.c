@@ -176,7 +176,7 @@ static void score_nodes(Gat *gat) {
     gat->branch_scores = g_new0(float, graph->nodes.count + 1);
     gat->is_ranked = bitset_new(graph->nodes.count);
     float highest = 0;
-    VEC_EACH(line, gat->evidence->ranked) {
+    VEC_EACH(line, gat->evidence->setting.ranked) {
         uint32_t node = graph->node_of[*line];
         if (node == NONE)
             continue;
@@ -208,7 +208,8 @@ static void *gat_new(void *context, struct progress *progress, GError **error) {
     if (!graph)
         return NULL;
     Gat *gat = g_new(Gat, 1);
-    *gat = (Gat){evidence, graph, branch_scores_new(evidence), .model.random = {evidence->seed}};
+    *gat = (Gat){evidence, graph, branch_scores_new(evidence),
+                 .model.random = {evidence->setting.seed}};
     score_nodes(gat);
     gat->embedding = dense_new(&gat->model, "embedding", GAT_FEATURES, WIDTH);
     for (struct gat_block *block = gat->blocks; block < gat->blocks + GAT_BLOCKS; block++) {

@@ -207,7 +207,7 @@ static double *learn(const struct architecture *architecture, const Evidence *ev
     g_auto(index_vec) inputs = most_suspicious(evidence, &classes.lines, architecture->most_inputs);
     struct learning learning = {.architecture = architecture,
                                 .evidence = evidence,
-                                .network.model.random = {evidence->seed},
+                                .network.model.random = {evidence->setting.seed},
                                 .inputs = inputs,
                                 .width =
                                     (inputs.count / architecture->span + 1) * architecture->span,

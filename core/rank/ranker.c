@@ -1,6 +1,7 @@
 #include "rank/ranker.h"
 
 #include "base/text.h"
+#include "rank/combined.h"
 #include "rank/explainer.h"
 #include "rank/neural.h"
 #include "rank/ranking.h"
@@ -12,7 +13,15 @@ enum {
     MAX_POWER = 30
 };
 
+static const struct ranker WITHOUT_BLAME = {
+    .name = "combined", .scorer = quick_combined_scores, .add_reasons = quick_combined_reasons};
+
 const struct ranker RANKERS[] = {
+    {.name = "combined",
+     .summary = "all the evidence at hand, weighed",
+     .scorer = combined_scores,
+     .quicker = &WITHOUT_BLAME,
+     .add_reasons = combined_reasons},
     {.name = "ochiai", .summary = "ef / sqrt((ef+nf)(ef+ep))", .formula = ochiai},
     {.name = "dstar", .summary = "ef^2 / (ep+nf)", .formula = dstar},
     {.name = "tarantula", .summary = "(ef/F) / (ef/F + ep/P)", .formula = tarantula},

@@ -15,11 +15,13 @@ struct ranker {
     const char *summary;
     formula *formula;
     scorer *scorer;
+    const struct ranker *quicker; // stands in while it works; may be NULL
+    void (*add_reasons)(const Evidence *evidence, uint32_t line, GPtrArray *reasons); // likewise
 };
 
 // Ends with a row that has no name. The first is the default.
 extern const struct ranker RANKERS[];
-#define FIRST_FORMULA (&RANKERS[0])
+#define FIRST_FORMULA (&RANKERS[1])
 
 // "ochiai, dstar, ...".
 char *ranker_names(void);

@@ -12,9 +12,10 @@ index_vec failure_frames(const Evidence *evidence, const FileFinder *finder, uin
     VEC_EACH(frame, &trace) {
         uint32_t file = file_finder_find(finder, frame->path);
         for (uint32_t back = 0; file != NONE && back <= MIN(FRAME_REACH, frame->line); back++) {
-            uint32_t line = place_order_find(evidence->program->lines, evidence->spectrum, file,
-                                             frame->line - back);
-            if (line != NONE && row_has(&failure->rows[LAYER_LINE], line)) {
+            uint32_t line = place_order_find(evidence->setting.program->lines, evidence->spectrum,
+                                             file, frame->line - back);
+            if (line != NONE && (failure->has_coverage ? row_has(&failure->rows[LAYER_LINE], line)
+                                                       : evidence->ef[line] > 0)) {
                 VEC_PUSH(&lines, line);
                 break;
             }

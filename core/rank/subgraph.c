@@ -152,7 +152,7 @@ static void try_random_edges(Explanation *explanation, const Question *question,
     for (uint32_t edge = 0; edge < explanation->graph->edges.count; edge++)
         if (explanation->masks->edges[edge] != ABSENT_EDGE)
             VEC_PUSH(&present, edge);
-    struct random random = {question->gat->evidence->seed};
+    struct random random = {question->gat->evidence->setting.seed};
     for (int trial = 0; trial < RANDOM_TRIALS; trial++) {
         random_shuffle(&random, present.items, present.count);
         explanation->without_random +=

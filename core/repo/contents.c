@@ -126,7 +126,7 @@ bool repo_find_owner(Repo *repo, const char *commit, const char *path, struct ow
     return true;
 }
 
-static Document *read_blob(git_repository *git, const git_oid *id) {
+Document *read_blob(git_repository *git, const git_oid *id) {
     g_autoptr(git_blob) blob = NULL;
     if (git_blob_lookup(&blob, git, id) != 0 || git_blob_rawsize(blob) > DOCUMENT_MAX_SIZE)
         return NULL;

@@ -9,6 +9,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(git_blame, git_blame_free)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(git_blob, git_blob_free)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(git_commit, git_commit_free)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(git_config, git_config_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(git_diff, git_diff_free)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(git_index, git_index_free)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(git_object, git_object_free)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(git_odb, git_odb_free)
@@ -41,3 +42,4 @@ Repo *repo_submodule(Repo *repo, const char *path);
 
 git_tree *tree_of_commit(git_repository *git, const git_oid *commit);
 bool find_commit(git_repository *git, const char *revision, git_oid *commit);
+Document *read_blob(git_repository *git, const git_oid *id); // NULL when missing or too large

@@ -11,16 +11,24 @@ static int add_hunk(const git_diff_delta *delta, const git_diff_hunk *hunk, void
     return 0;
 }
 
-line_map line_map_new(const Document *old, const Document *new) {
+static line_map compare(const Document *old, const Document *new, uint32_t flags) {
     line_map map = {0};
     if (document_equal(old, new))
         return map;
     libgit2_prepare();
     git_diff_options options = {.version = GIT_DIFF_OPTIONS_VERSION,
-                                .flags = GIT_DIFF_FORCE_TEXT | GIT_DIFF_INDENT_HEURISTIC};
+                                .flags = GIT_DIFF_FORCE_TEXT | GIT_DIFF_INDENT_HEURISTIC | flags};
     git_diff_buffers(old->text, old->length, NULL, new->text, new->length, NULL, &options, NULL,
                      NULL, add_hunk, NULL, &map);
     return map;
+}
+
+line_map line_map_new(const Document *old, const Document *new) {
+    return compare(old, new, 0);
+}
+
+line_map line_map_ignoring_space(const Document *old, const Document *new) {
+    return compare(old, new, GIT_DIFF_IGNORE_WHITESPACE);
 }
 
 uint32_t line_map_follow(const line_map *map, enum version from, uint32_t line, bool *changed) {

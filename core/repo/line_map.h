@@ -18,6 +18,7 @@ struct hunk {
 typedef VEC(struct hunk) line_map;
 
 line_map line_map_new(const Document *old, const Document *new);
+line_map line_map_ignoring_space(const Document *old, const Document *new);
 
 // The place, in the other version, of a line of the version `from`. When the line is not there as
 // it was, `*changed` is set and the result is the nearest place.

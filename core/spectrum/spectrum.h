@@ -88,6 +88,12 @@ static inline size_t spectrum_line_count(const Spectrum *spectrum) {
     return spectrum->elements[LAYER_LINE].count;
 }
 
+// A file's lines outside any function count as one.
+static inline bool lines_share_function(const Spectrum *spectrum, uint32_t one, uint32_t other) {
+    return spectrum_line(spectrum, one)->file == spectrum_line(spectrum, other)->file &&
+           spectrum_line(spectrum, one)->function == spectrum_line(spectrum, other)->function;
+}
+
 // A layer's elements in the order of their places: by path, line and detail.
 struct place_order {
     uint32_t *elements;

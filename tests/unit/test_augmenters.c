@@ -22,7 +22,7 @@ static void the_gan_reflects_every_failing_row(void **state) {
     g_autoptr(Spectrum) spectrum = spectrum_with_modes();
     for (uint32_t seed = 0; seed < 8; seed++) {
         g_autoptr(Evidence) real = evidence_new(spectrum, NULL, NULL);
-        real->seed = seed;
+        real->setting.seed = seed;
         g_autoptr(Evidence) balanced = augment(GAN_AUGMENTER, real, NULL, NULL);
         double fair = (PASSING - MODES) / (double)MODES;
         for (uint32_t line = 1; line <= MODES; line++)

@@ -12,6 +12,9 @@ if os.environ.get("HOTLINE_CHILDREN"):
 
         hotline_tracing.trace_child_program()
 
+if os.environ.get("HOTLINE_REQUESTS"):
+    importlib.import_module("hotline_switches")
+
 _path, _ours = sys.path[:], sys.modules.pop(__name__)
 sys.path[:] = [folder for folder in _path if folder != os.path.dirname(__file__)]
 try:

@@ -1,0 +1,93 @@
+// Clues from the spectrum, and from a line's place in its block and function.
+#include "rank/clues.h"
+#include "rank/ranking.h"
+
+// So that a clue that is a logarithm spans about as much as the others.
+static const float LOG_UNIT = 4;
+
+static float smallness(double count) {
+    return -logf((float)count) / LOG_UNIT;
+}
+
+static void add_ranks(Clues *clues, const double *scores, enum clue clue) {
+    g_autoptr(Ranking) ranking =
+        ranking_new(clues->evidence->spectrum, scores, &clues->lines, LEVEL_LINE);
+    for (const struct entry *entry = ranking->entries; entry < ranking->entries + ranking->count;
+         entry++) {
+        float *values = clues->values[clues->rows[entry->element]];
+        values[clue] = smallness((entry->rank_best + entry->rank_worst) / 2.0);
+        if (clue == CLUE_RANK)
+            values[CLUE_SMALL_TIE] = smallness(entry->rank_worst - entry->rank_best + 1);
+    }
+}
+
+static void add_scores(Clues *clues) {
+    const Evidence *evidence = clues->evidence;
+    g_autofree double *scores = usual_scores(evidence);
+    add_ranks(clues, scores, CLUE_RANK);
+    double highest = 0;
+    VEC_EACH(line, &clues->lines)
+        highest = MAX(highest, scores[*line]);
+    VEC_EACH(line, &clues->lines) {
+        float *values = clues->values[clues->rows[*line]];
+        const struct element *place = spectrum_line(evidence->spectrum, *line);
+        size_t branches = 0;
+        place_order_range(&evidence->setting.program->branches, evidence->spectrum, LAYER_BRANCH,
+                          place->file, place->line, &branches);
+        // A branch's score is a float, which may be a hair above its line's equal one.
+        double gain = (float)scores[*line] < clues->branches.scores[*line]
+                          ? clues->branches.scores[*line] - scores[*line]
+                          : 0;
+        values[CLUE_SCORE] = (float)(scores[*line] / highest);
+        values[CLUE_FAILING_SHARE] = (float)evidence->ef[*line] / (float)evidence->failed;
+        values[CLUE_RARITY] = smallness(1.0 + evidence->ep[*line]);
+        values[CLUE_BRANCH_GAIN] = (float)MIN(gain / highest, 1);
+        values[CLUE_BRANCHES] = -smallness((double)MAX(branches, 1));
+        scores[*line] = (float)(scores[*line] + gain);
+    }
+    add_ranks(clues, scores, CLUE_BRANCH_RANK);
+}
+
+static bool runs_alike(const Evidence *evidence, uint32_t line, uint32_t other) {
+    return evidence->ef[line] == evidence->ef[other] && evidence->ep[line] == evidence->ep[other];
+}
+
+static void add_neighbours(Clues *clues) {
+    const Evidence *evidence = clues->evidence;
+    const index_vec *all = evidence->setting.ranked;
+    for (size_t i = 0; i < all->count; i++) {
+        uint32_t line = all->items[i];
+        if (clues->rows[line] == NONE)
+            continue;
+        float *values = clues->values[clues->rows[line]];
+        bool has_previous =
+            i > 0 && lines_share_function(evidence->spectrum, all->items[i - 1], line);
+        bool has_next =
+            i + 1 < all->count && lines_share_function(evidence->spectrum, line, all->items[i + 1]);
+        uint32_t next = has_next ? all->items[i + 1] : line;
+        values[CLUE_STARTS_FUNCTION] = !has_previous;
+        values[CLUE_STARTS_BLOCK] = has_previous && !runs_alike(evidence, all->items[i - 1], line);
+        values[CLUE_ENDS_BLOCK] = !has_next || !runs_alike(evidence, line, next);
+        values[CLUE_BEFORE_UNRUN] = evidence->ef[next] == 0;
+        values[CLUE_NEXT_SCORE] =
+            clues->values[clues->rows[evidence->ef[next] ? next : line]][CLUE_SCORE];
+    }
+}
+
+static void add_function(Clues *clues, size_t first, size_t end) {
+    float best = 0;
+    for (size_t row = first; row < end; row++)
+        best = MAX(best, clues->values[row][CLUE_SCORE]);
+    for (size_t row = first; row < end; row++) {
+        clues->values[row][CLUE_FUNCTION_SCORE] = best;
+        clues->values[row][CLUE_FUNCTION_RANK] = clues->values[row][CLUE_SCORE] / best;
+        clues->values[row][CLUE_SMALL_FUNCTION] = smallness((double)MIN(end - first, 100));
+    }
+}
+
+void clues_from_coverage(Clues *clues) {
+    add_scores(clues);
+    add_neighbours(clues);
+    for (size_t first = 0, end = 0; first < clues->lines.count; first = end)
+        add_function(clues, first, end = clues_function_end(clues, first));
+}
