@@ -6,6 +6,7 @@
 #include "ui/entries.h"
 #include "ui/help.h"
 #include "ui/methods.h"
+#include "ui/probing.h"
 #include "ui/testing.h"
 
 static void search(struct app *app, int direction) {
@@ -106,9 +107,29 @@ static void show_view(struct app *app, long key) {
         }
 }
 
+static void focus_on_next_fault(struct app *app) {
+    const fault_vec *faults = analysis_faults(app->analysis);
+    const index_vec *focus = analysis_focus(app->analysis);
+    size_t next = 0;
+    VEC_EACH(fault, faults)
+        if (focus->count > 0 && focus->items[0] == fault->runs.items[0])
+            next = (size_t)(fault - faults->items) + 1;
+    const index_vec *runs = next < faults->count ? &faults->items[next].runs : &(index_vec){0};
+    analysis_set_focus(app->analysis, runs->items, runs->count);
+    app_follow_ranking(app, true);
+    app->holds_selection = false;
+    if (runs->count > 0)
+        app_say(app, "Fault %zu of %zu, with %zu failing test%s.", next + 1, faults->count,
+                runs->count, plural(runs->count));
+    else
+        app_say(app, faults->count ? "All failing tests count again."
+                                   : "The failing tests point to one fault.");
+}
+
 static void cancel(struct app *app) {
     if (!app->query) {
         testing_cancel(app);
+        probing_cancel(app);
         methods_cancel(app);
     }
     g_clear_pointer(&app->query, g_free);
@@ -152,6 +173,12 @@ void actions_handle(struct app *app, const struct event *event) {
         break;
     case ACTION_RUN:
         testing_offer(app);
+        break;
+    case ACTION_PROBE:
+        probing_offer(app);
+        break;
+    case ACTION_FAULT:
+        focus_on_next_fault(app);
         break;
     case ACTION_DEBUG:
         testing_debug(app, NONE);

@@ -24,10 +24,10 @@ struct view {
     void (*clear)(void *state); // may be NULL
 };
 
-extern const struct view source_view, compare_view, graph_view, tests_view, gan_view;
+extern const struct view source_view, compare_view, graph_view, tests_view, commits_view, gan_view;
 
 enum {
-    VIEW_COUNT = 5
+    VIEW_COUNT = 6
 };
 extern const struct view *const VIEWS[VIEW_COUNT];
 
@@ -45,10 +45,14 @@ struct app {
     Recipe recipe;           // for r, once it is known
     struct details *details;
 
+    Probing *probing; // the last that was planned
+    struct job *probe_job;
+    unsigned probe_saves; // that the ranking has taken in
+
     struct method method;
     enum level level;
-    bool owes_summary;  // of what augmentation changed, once that is known
-    bool has_had_input; // until then, the selection follows the top of the ranking
+    bool owes_summary;    // of what augmentation changed, once that is known
+    bool holds_selection; // otherwise it goes to the top of a ranking that comes in
 
     // The suspect is where the user is in the ranking. The cursor starts there, and may wander off
     // through the source.

@@ -2,6 +2,7 @@
 
 #include "base/files.h"
 #include "base/text.h"
+#include "ui/probing.h"
 #include "ui/testing.h"
 
 enum {
@@ -37,6 +38,8 @@ static void draw_standing(struct app *app, struct pen *pen) {
     pen_printf(pen, ROLE_FAILED, "%zu failed", analysis_count_runs(analysis, VERDICT_FAILED));
     if (analysis_focus(analysis)->count > 0)
         pen_write(pen, ROLE_WARNING, " (focus)");
+    else if (analysis_faults(analysis)->count > 0)
+        pen_printf(pen, ROLE_WARNING, " (] %zu faults)", analysis_faults(analysis)->count);
     pen_printf(pen, ROLE_PASSED, "  %zu passed", analysis_count_runs(analysis, VERDICT_PASSED));
     pen_printf(pen, ROLE_STRONG, "   %s", method);
     const struct augmenter *augmenter = app->method.augmenter;
@@ -93,8 +96,10 @@ void bars_draw_keys(struct app *app, struct rect row) {
         return;
     }
     const struct progress *progress = analysis_progress(app->analysis, NULL);
-    g_autofree char *work =
-        app->testing || !progress ? testing_describe(app) : progress_describe(progress);
+    g_autofree char *work = app->testing     ? testing_describe(app)
+                            : app->probe_job ? probing_describe(app)
+                            : progress       ? progress_describe(progress)
+                                             : NULL;
     if (work) {
         pen_printf(&pen, ROLE_WARNING, " %s", work);
         pen_write(&pen, ROLE_TEXT, "   Esc stops");

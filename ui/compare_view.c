@@ -85,10 +85,7 @@ static void draw_row(struct app *app, const struct state *state, size_t column, 
     const Ranking *ranking = column_ranking(app, state, column);
     bool is_selected = entry == ranking_entry_of(ranking, app->suspect);
     int heat = entry_heat(app, ranking, entry);
-    struct pen pen = pen_at(row, 0,
-                            !is_selected              ? ROLE_TEXT
-                            : column == state->active ? ROLE_SELECTED
-                                                      : ROLE_MARKED);
+    struct pen pen = pen_at(row, 0, row_role(is_selected, column == state->active));
     pen_write(&pen, ROLE_ACCENT, is_selected ? glyph(GLYPH_POINTER) : " ");
     draw_rank(&pen, entry, ranks);
     if (row.width >= WIDTH_FOR_SCORES) {

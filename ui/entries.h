@@ -13,6 +13,10 @@ enum {
 // formulas' scales have nothing in common.
 int entry_heat(const struct app *app, const Ranking *ranking, const struct entry *entry);
 
+static inline enum role row_role(bool is_selected, bool has_keys) {
+    return !is_selected ? ROLE_TEXT : has_keys ? ROLE_SELECTED : ROLE_MARKED;
+}
+
 // The score on its heat, in SCORE_WIDTH columns.
 void draw_score(struct pen *pen, int heat, double score);
 

@@ -37,6 +37,8 @@ const struct binding BINDINGS[] = {
     {"x", ACTION_CHECK, "mark as checked; n then skips it", NULL, NULL},
     {"e", ACTION_EDIT, "open the line in $VISUAL or $EDITOR", NULL, "edit"},
     {"r", ACTION_RUN, "run the tests again", NULL, "rerun"},
+    {"p", ACTION_PROBE, "probe: try small changes on a copy", NULL, "probe"},
+    {"]", ACTION_FAULT, "rank each likely fault in turn", NULL, NULL},
     {"d", ACTION_DEBUG, "debug a failing test, stopped at the line", NULL, "debug"},
     {"/", ACTION_SEARCH, "search", NULL, NULL},
     {":", ACTION_GO_TO_LINE, "go to a line, or to FILE:LINE", NULL, NULL},

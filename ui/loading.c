@@ -5,6 +5,7 @@
 struct request {
     struct analysis_options options;
     char *inputs[2];
+    struct method method;
 };
 
 static void *load(void *context, struct progress *progress, GError **error) {
@@ -12,6 +13,12 @@ static void *load(void *context, struct progress *progress, GError **error) {
     Analysis *analysis = analysis_open(&request->options, progress, error);
     if (analysis)
         analysis_name_functions(analysis);
+    // The first frame then has the ranking that will mostly stay.
+    struct method quicker = request->method.ranker->quicker
+                                ? method_of(request->method.ranker->quicker)
+                                : method_of(FIRST_FORMULA);
+    if (analysis)
+        analysis_prepare(analysis, &quicker, NULL);
     g_free(request->inputs[0]);
     return analysis;
 }
@@ -22,7 +29,8 @@ void loading_start(struct app *app, const char *run_file) {
         analysis_close(job_finish(app->loading, NULL));
     }
     struct request *request = g_new(struct request, 1);
-    *request = (struct request){.options = app->options->analysis, .inputs = {g_strdup(run_file)}};
+    *request = (struct request){
+        .options = app->options->analysis, .inputs = {g_strdup(run_file)}, .method = app->method};
     if (run_file) {
         request->options.inputs = request->inputs;
         request->options.revision = NULL;

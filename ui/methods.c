@@ -65,7 +65,7 @@ void methods_follow(struct app *app) {
     if (!app->analysis)
         return;
     if (analysis_collect(app->analysis))
-        app_follow_ranking(app, !app->has_had_input);
+        app_follow_ranking(app, !app->holds_selection);
     const Ranking *before = app->owes_summary ? methods_baseline(app, app->level) : NULL;
     if (before) {
         app->owes_summary = false;

@@ -158,10 +158,7 @@ void source_pane_draw(struct app *app, struct source_pane *pane, struct rect are
                         LEAST_CODE_WIDTH;
     for (int row = 0; row < area.height && pane->top + (size_t)row < document->line_count; row++) {
         size_t index = pane->top + (size_t)row;
-        struct pen pen = pen_at(area, row,
-                                index != position ? ROLE_TEXT
-                                : has_keys        ? ROLE_SELECTED
-                                                  : ROLE_MARKED);
+        struct pen pen = pen_at(area, row, row_role(index == position, has_keys));
         draw_line(app, pane, &pen, &gutter, (uint32_t)index + 1);
         app_add_zone(app, (struct rect){area.x, area.y + row, area.width, 1}, ACTION_POINT,
                      PANE_SOURCE, (long)index);

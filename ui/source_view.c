@@ -52,10 +52,7 @@ static void draw_list(struct app *app, struct state *state, struct rect area, bo
     app_add_zone(app, area, ACTION_NONE, PANE_LIST, 0);
     for (int row = 0; row < area.height && state->top + (size_t)row < ranking->count; row++) {
         size_t index = state->top + (size_t)row;
-        struct pen pen = pen_at(area, row,
-                                index != position ? ROLE_TEXT
-                                : has_keys        ? ROLE_SELECTED
-                                                  : ROLE_MARKED);
+        struct pen pen = pen_at(area, row, row_role(index == position, has_keys));
         draw_entry(app, &pen, ranking, &ranking->entries[index], ranks);
         app_add_zone(app, (struct rect){area.x, area.y + row, area.width, 1}, ACTION_POINT,
                      PANE_LIST, (long)index);

@@ -70,10 +70,7 @@ static void draw_list(struct app *app, struct state *state, struct rect area) {
     state->top = scroll_to(state->top, state->position, state->order.count, area.height);
     for (int row = 0; row < area.height && state->top + (size_t)row < state->order.count; row++) {
         size_t index = state->top + (size_t)row;
-        struct pen pen = pen_at(area, row,
-                                index != state->position ? ROLE_TEXT
-                                : state->in_output       ? ROLE_MARKED
-                                                         : ROLE_SELECTED);
+        struct pen pen = pen_at(area, row, row_role(index == state->position, !state->in_output));
         draw_test(app, &pen, state->order.items[index]);
         app_add_zone(app, (struct rect){area.x, area.y + row, area.width, 1}, ACTION_POINT,
                      PANE_TESTS, (long)index);
@@ -143,6 +140,7 @@ static void change_standing(struct app *app, uint32_t index, enum action action)
         analysis_set_focus(app->analysis, &index, focus->count != 1 || focus->items[0] != index);
     }
     app_follow_ranking(app, was_at_top);
+    app->holds_selection = !was_at_top;
 }
 
 static bool handle(struct app *app, void *data, const struct event *event) {

@@ -4,6 +4,7 @@
 #include "ui/bars.h"
 #include "ui/loading.h"
 #include "ui/methods.h"
+#include "ui/probing.h"
 #include "ui/testing.h"
 
 #include <unistd.h>
@@ -14,8 +15,8 @@ enum {
     IDLE_MILLISECONDS = 1000, // how soon an edit made elsewhere shows
 };
 
-const struct view *const VIEWS[VIEW_COUNT] = {&source_view, &compare_view, &graph_view, &tests_view,
-                                              &gan_view};
+const struct view *const VIEWS[VIEW_COUNT] = {&source_view, &compare_view, &graph_view,
+                                              &tests_view,  &commits_view, &gan_view};
 
 // Keeps the cursor on its line when the file changes on disk.
 static void follow_edits(struct app *app) {
@@ -82,7 +83,7 @@ static struct event event_of_key(const struct app *app, const struct keystroke *
 static void handle_input(struct app *app, const struct keystroke *key) {
     struct event event = key->kind == INPUT_KEY ? event_of_key(app, key) : event_of_mouse(app, key);
     g_clear_pointer(&app->message, g_free);
-    app->has_had_input = true;
+    app->holds_selection = true;
     if (!app->analysis)
         app->quitting = event.action == ACTION_BACK || event.action == ACTION_QUIT ||
                         event.action == ACTION_CANCEL;
@@ -107,9 +108,10 @@ static bool run_loop(struct app *app, GError **error) {
         if (!testing_follow(app, error) || !loading_collect(app, error))
             return false;
         details_collect(app->details);
+        probing_follow(app);
         methods_follow(app);
         draw_frame(app);
-        bool is_busy = app->loading || app->testing ||
+        bool is_busy = app->loading || app->testing || app->probe_job ||
                        (app->analysis && analysis_progress(app->analysis, NULL));
         terminal_wait(is_busy ? BUSY_MILLISECONDS : IDLE_MILLISECONDS);
         drain_input(app);
@@ -145,6 +147,7 @@ bool ui_run(const struct ui_options *options, GError **error) {
     bool ok = run_loop(&app, error);
     terminal_stop();
     testing_stop(&app);
+    probing_stop(&app);
 
     // Blame and a read from a pipe cannot be cancelled, and neither has anything to save. After a
     // signal, nobody waits for memory to be freed.

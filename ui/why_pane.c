@@ -100,7 +100,7 @@ void why_pane_draw(struct app *app, const Ranking *ranking, struct rect *area, i
                    bool with_code) {
     if (area->height < 8)
         return;
-    struct rect pane = cut_bottom(area, CLAMP(area->height / 4 + 1, 3, 6) + with_code);
+    struct rect pane = cut_bottom(area, CLAMP(area->height / 4 + 1, 3, 8) + with_code);
     draw_rule(cut_top(&pane, 1), divider);
     cut_left(&pane, 1);
     cut_right(&pane, 1);
@@ -109,6 +109,12 @@ void why_pane_draw(struct app *app, const Ranking *ranking, struct rect *area, i
     uint32_t line = app_cursor_line(app);
     g_autofree char *why = explain(app, ranking, line);
     draw_paragraph(&pane, ROLE_TEXT, why);
+    const struct finding *cure = line == NONE ? NULL : analysis_cure(app->analysis, line);
+    for (int i = 0; cure && cure->after && i < 2 && pane.height > 1 - i; i++) {
+        struct pen pen = pen_at(cut_top(&pane, 1), 0, ROLE_TEXT);
+        pen_printf(&pen, i ? ROLE_PASSED : ROLE_FAILED, "%c %s", "-+"[i],
+                   i ? cure->after : cure->before);
+    }
     if (line != NONE) {
         draw_tests(app, &pane, line, VERDICT_FAILED);
         if (pane.height > 1)

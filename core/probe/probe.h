@@ -6,9 +6,7 @@
 #include "probe/findings.h"
 #include "probe/plan.h"
 
-enum {
-    USUAL_BUDGET = 30 // seconds
-};
+#define USUAL_BUDGET 30 // seconds
 
 typedef struct probing {
     Plan plan;

@@ -101,21 +101,27 @@ static void add_frame(Clues *clues, uint32_t row, float nearness) {
         }
 }
 
+// A failure that no row matches, as with a matrix that names no tests, still has a name and a
+// trace.
+static index_vec list_failures(const Evidence *evidence) {
+    index_vec failures = {0};
+    for (uint32_t run = 0; run < evidence->spectrum->runs.count && failures.count < MOST_RUNS;
+         run++) {
+        const struct run *failure = &evidence->spectrum->runs.items[run];
+        if (failure->verdict == VERDICT_FAILED && !failure->unnamed &&
+            (!failure->has_coverage || evidence->verdicts[run] == VERDICT_FAILED))
+            VEC_PUSH(&failures, run);
+    }
+    return failures;
+}
+
 void clues_from_failures(Clues *clues) {
     const Evidence *evidence = clues->evidence;
     g_auto(FileFinder) finder = file_finder_new(&evidence->spectrum->files);
-    g_auto(index_vec) failing = evidence_sample(evidence, VERDICT_FAILED, MOST_RUNS);
+    g_auto(index_vec) failing = list_failures(evidence);
     add_names(clues, &failing);
-    // Without a name, a row cannot be matched to its trace, so every trace is read.
-    for (uint32_t run = 0, read = 0; run < evidence->spectrum->runs.count && read < MOST_RUNS;
-         run++) {
-        const struct run *failure = &evidence->spectrum->runs.items[run];
-        if (failure->verdict != VERDICT_FAILED ||
-            (failure->has_coverage && evidence->verdicts[run] != VERDICT_FAILED) ||
-            !failure->output)
-            continue;
-        read++;
-        g_auto(index_vec) frames = failure_frames(evidence, &finder, run);
+    VEC_EACH(run, &failing) {
+        g_auto(index_vec) frames = failure_frames(evidence, &finder, *run);
         float depth = 0;
         VEC_EACH(line, &frames)
             if (clues->rows[*line] != NONE)

@@ -47,11 +47,8 @@ double *quick_combined_scores(const Evidence *evidence, struct progress *progres
     return weigh(clues_of(evidence, false, progress, error));
 }
 
-static float worth(const float *values, enum clue first, enum clue last) {
-    float sum = 0;
-    for (enum clue clue = first; clue <= last; clue++)
-        sum += combined_weights()[clue] * values[clue];
-    return sum;
+static float worth(const float *values, enum clue clue) {
+    return combined_weights()[clue] * values[clue];
 }
 
 static void add_history(const Clues *clues, uint32_t line, const float *values,
@@ -81,7 +78,6 @@ static void add_reasons(const Clues *clues, uint32_t line, GPtrArray *reasons) {
         {CLUE_ENDS_BLOCK, "Tests part ways here."},
         {CLUE_EFFECTS, "It affects a suspicious line."},
         {CLUE_CAUSES, "A suspicious line affects it."},
-        {CLUE_IN_SLICE, "Its effects reach the failure."},
     };
     uint32_t row = clues->rows[line];
     if (row == NONE)
@@ -94,16 +90,17 @@ static void add_reasons(const Clues *clues, uint32_t line, GPtrArray *reasons) {
     if (values[CLUE_ON_STACK] > 0)
         warn(reasons, values[CLUE_ON_STACK] < 1 ? "A failure's stack trace passes through it."
                                                 : "A failure's stack trace ends here.");
-    else if (worth(values, CLUE_STACK_FUNCTION, CLUE_STACK_FUNCTION) > WORTH_SAYING)
+    else if (worth(values, CLUE_STACK_FUNCTION) > WORTH_SAYING)
         warn(reasons, "Its function is on a failure's stack trace.");
     if (values[CLUE_BRANCH_GAIN] > 0.1F)
         warn(reasons, "One of its branches is taken by %u failing test%s and only %u passing.",
              clues->branches.ef[branch], plural(clues->branches.ef[branch]),
              clues->branches.ep[branch]);
     for (size_t i = 0; i < G_N_ELEMENTS(PLAIN); i++)
-        if (values[PLAIN[i].clue] > 0.6F &&
-            worth(values, PLAIN[i].clue, PLAIN[i].clue) > WORTH_SAYING)
+        if (values[PLAIN[i].clue] > 0.6F && worth(values, PLAIN[i].clue) > WORTH_SAYING)
             warn(reasons, "%s", PLAIN[i].sentence);
+    if (values[CLUE_EFFECTS] > 0 && worth(values, CLUE_IN_SLICE) > WORTH_SAYING)
+        warn(reasons, "Its effects reach the failure.");
 }
 
 void combined_reasons(const Evidence *evidence, uint32_t line, GPtrArray *reasons) {
