@@ -101,7 +101,8 @@ def built(project, main="tests/main.c", compiler="cc", flags="", libraries=""):
 
 
 def run(project, *arguments):
-    return json.loads(project.hotline("run", "--format", "json", "--top", "0", *arguments).stdout)
+    arguments = ["--format", "json", "--top", "0", *project.ranker, *arguments]
+    return json.loads(project.hotline("run", *arguments).stdout)
 
 
 def stored(project, column="verdict"):

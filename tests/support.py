@@ -63,6 +63,8 @@ class Project:
 
     def __init__(self, path, home):
         self.path = path
+        # Most tests are about something other than the weights of the default ranker.
+        self.ranker = ["--by", "ochiai"]
         path.mkdir(parents=True, exist_ok=True)
         self.env = {k: v for k, v in os.environ.items() if not k.startswith(("PYTEST_", "TMUX"))}
         self.env.pop("NO_COLOR", None)
@@ -70,6 +72,7 @@ class Project:
             "PATH": f"{Path(sys.executable).parent}:{os.environ['PATH']}",
             "LC_ALL": "C.UTF-8",
             "XDG_CONFIG_HOME": f"{home}/config",
+            "XDG_CACHE_HOME": f"{home}/cache",
             "XDG_STATE_HOME": f"{home}/state",
             "GIT_CONFIG_GLOBAL": "/dev/null",
             "G_SLICE": "always-malloc",
@@ -120,7 +123,8 @@ class Project:
         return done
 
     def rank(self, *arguments):
-        return json.loads(self.hotline("rank", "--format", "json", "--top", "0", *arguments).stdout)
+        arguments = ["--format", "json", "--top", "0", *self.ranker, *arguments]
+        return json.loads(self.hotline("rank", *arguments).stdout)
 
     def refusal(self, *arguments, status=1):
         done = self.hotline(*arguments, status=status)

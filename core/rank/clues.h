@@ -20,6 +20,7 @@
     X(BEFORE_UNRUN, "before code that failures skip", "place") \
     X(NEXT_SCORE, "next line's score", "place")                \
     X(BRANCH_GAIN, "branch above line", "branches")            \
+    X(LONE_BRANCH, "branch above the lines near it", "branches") \
     X(BRANCH_RANK, "rank with branches", "branches")           \
     X(BRANCHES, "number of branches", "branches")              \
     X(ON_STACK, "on the stack", "stack")                       \

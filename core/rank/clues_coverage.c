@@ -2,6 +2,10 @@
 #include "rank/clues.h"
 #include "rank/ranking.h"
 
+enum {
+    NEAR_LINES = 4
+};
+
 // So that a clue that is a logarithm spans about as much as the others.
 static const float LOG_UNIT = 4;
 
@@ -79,6 +83,12 @@ static void add_function(Clues *clues, size_t first, size_t end) {
     for (size_t row = first; row < end; row++)
         best = MAX(best, clues->values[row][CLUE_SCORE]);
     for (size_t row = first; row < end; row++) {
+        // A branch that leads to lines as suspicious as itself says nothing new.
+        float near = 0;
+        for (size_t other = row; other < MIN(row + NEAR_LINES, end); other++)
+            near = MAX(near, clues->values[other][CLUE_SCORE]);
+        float branch = clues->values[row][CLUE_SCORE] + clues->values[row][CLUE_BRANCH_GAIN];
+        clues->values[row][CLUE_LONE_BRANCH] = (float)round_off(MAX(branch - near, 0));
         clues->values[row][CLUE_FUNCTION_SCORE] = best;
         clues->values[row][CLUE_FUNCTION_RANK] = clues->values[row][CLUE_SCORE] / best;
         clues->values[row][CLUE_SMALL_FUNCTION] = smallness((double)MIN(end - first, 100));

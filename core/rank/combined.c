@@ -27,15 +27,16 @@ static double *weigh(const Clues *clues) {
         return NULL;
     const float *weights = combined_weights();
     double *scores = g_new0(double, spectrum_line_count(clues->evidence->spectrum) + 1);
-    double total = 0;
+    double highest = 0;
     for (size_t row = 0; row < clues->lines.count; row++) {
         double sum = 0;
         for (size_t clue = 0; clue < CLUE_COUNT; clue++)
             sum += (double)weights[clue] * clues->values[row][clue];
-        total += scores[clues->lines.items[row]] = exp(sum);
+        scores[clues->lines.items[row]] = exp(sum);
+        highest = MAX(highest, exp(sum));
     }
     VEC_EACH(line, &clues->lines)
-        scores[*line] /= total;
+        scores[*line] /= highest;
     return scores;
 }
 

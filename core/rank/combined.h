@@ -1,5 +1,5 @@
-// The default ranker: a weighted sum of clues, made into shares of 1 by a softmax over the lines.
-// weights.json has the weights, and `make weights` fits them again.
+// The default ranker: a weighted sum of clues. A line's score is its odds against the likeliest
+// one. weights.json has the weights, and `make weights` fits them again.
 #pragma once
 
 #include "rank/ranker.h"

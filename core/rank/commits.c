@@ -41,7 +41,7 @@ static void give_ranks(Commits *commits) {
         commit->score /= total;
 }
 
-// Only combined's scores are shares of suspicion. For other rankers a line has 1 over its rank.
+// Only combined's scores are likelihoods. For other rankers a line has 1 over its rank.
 Commits *commits_new(const struct method *method, const Evidence *evidence,
                      struct progress *progress, GError **error) {
     g_autofree double *scores = method_score(method, evidence, progress, error);

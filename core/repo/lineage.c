@@ -275,7 +275,7 @@ GPtrArray *repo_changed_files(Repo *repo, const char *since, const char *commit)
         commit &&find_commit(repo->git, commit, &id) ? tree_of_commit(repo->git, &id) : NULL;
     g_autoptr(git_diff) diff = NULL;
     git_diff_options options = {.version = GIT_DIFF_OPTIONS_VERSION,
-                                .ignore_submodules = GIT_SUBMODULE_IGNORE_DIRTY};
+                                .ignore_submodules = GIT_SUBMODULE_IGNORE_ALL};
     if (old && (new ? git_diff_tree_to_tree(&diff, repo->git, old, new, &options)
                     : git_diff_tree_to_workdir_with_index(&diff, repo->git, old, &options)) == 0)
         for (size_t i = 0; i < git_diff_num_deltas(diff); i++)

@@ -15,7 +15,8 @@ def open_ui():
         def start(project, *arguments, size=(80, 24), shows="failed"):
             terminal = Terminal(f"{sockets}/{len(terminals)}", project.path, project.env, size)
             terminals.append(terminal)
-            terminal.start(HOTLINE, *arguments)
+            command = arguments[: arguments[:1] == ("run",)]
+            terminal.start(HOTLINE, *command, *project.ranker, *arguments[len(command) :])
             terminal.wait(shows)
             return terminal
 

@@ -2,6 +2,7 @@
 
 from tests.cli.test_run_c import harness
 from tests.cli.test_run_python import PRICES, shop
+from tests.cli.test_probe import c_project
 from tests.native import CALC_C, built, needs, run
 
 
@@ -52,3 +53,15 @@ def test_pdb_stops_in_the_failing_test(project, open_ui):
     terminal.wait("-777")
     terminal.type("q\n")
     terminal.wait("1 failed  2 passed")
+
+
+def test_probes_stream_into_the_ranking(project, open_ui):
+    ui = open_ui(c_project(project), size=(120, 40))
+    ui.press("p")
+    ui.wait("Probe the suspects?", "each line of cases")
+    ui.press("Enter")
+    ui.wait("The probes are done", seconds=60)
+    ui.press("H")
+    ui.wait("makes the failing test pass", "+ if (n >= most + 1)")
+    ui.press("Q")
+    ui.wait("status=0 restored=yes")

@@ -179,3 +179,21 @@ def test_the_graph_in_ascii_and_with_the_mouse(max_project, open_ui):
     ui.mouse(0, rows[y].index("return larger"), y)
     ui.wait(">max.c:7")
     leave(ui)
+
+
+def test_commits_show_their_diff_with_heat(max_project, open_ui):
+    ui = open_ui(max_project)
+    ui.press("5")
+    assert re.search(r"6  1\.00  \+ +larger = a;", ui.wait("Add the code", "@@"))
+    ui.press("Tab", "j", "Enter")
+    ui.wait("max.c:7  return larger;")
+    leave(ui)
+
+
+def test_stepping_through_separate_faults(project, open_ui):
+    rows = {"a1": [1, 2], "a2": [1, 2], "b": [1, 3]} | {f"p{n}": [1, 4] for n in range(30)}
+    project.write({"a.info": lcov(rows), "a.tap": tap(list(rows)[3:], list(rows)[:3])})
+    ui = open_ui(project, shows="2 faults")
+    ui.press("]", "]")
+    ui.wait("Fault 2 of 2", "1 failed (focus)", "failing b")
+    leave(ui)
