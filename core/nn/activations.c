@@ -14,6 +14,14 @@ static inline float normal_share(float x) {
     return x < 0 ? tail : 1 - tail;
 }
 
+// log(1 + x) for x from 0 to 1, as 2 atanh(x / (2 + x)).
+static inline float log_above_one(float x) {
+    float z = x / (2 + x);
+    float square = z * z;
+    float series = 1.F / 7 + square * (1.F / 9 + square * (1.F / 11 + square / 13));
+    return 2 * z * (1 + square * (1.F / 3 + square * (1.F / 5 + square * series)));
+}
+
 // A loop for each activation, since a choice inside one loop would not be vectorised.
 #define FOR_EACH_CELL(activation, statement) \
     case activation:                         \
@@ -45,7 +53,8 @@ VECTORISED static void activate(float *restrict y, const float *x, size_t size,
         FOR_EACH_CELL(SIGMOID, y[i] = quick_sigmoid(x[i]));
         FOR_EACH_CELL(TANH, y[i] = 2 * quick_sigmoid(2 * x[i]) - 1);
         FOR_EACH_CELL(GELU, y[i] = x[i] * normal_share(x[i]));
-        FOR_EACH_CELL(SOFTPLUS, y[i] = fmaxf(x[i], 0) + log1pf(quick_exp(-fabsf(x[i]))));
+        FOR_EACH_CELL(SOFTPLUS,
+                      y[i] = (x[i] > 0 ? x[i] : 0) + log_above_one(quick_exp(-fabsf(x[i]))));
     }
 }
 

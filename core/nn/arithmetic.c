@@ -22,11 +22,9 @@ VECTORISED static void add_spread(float *restrict to, const float *from, const f
     for (size_t at = 0; at < walk.stretches; at++, to += walk.length, from += walk.length) {
         float factor = other ? other[at * walk.advance] : 1;
         if (!other || walk.is_single)
-            for (size_t i = 0; i < walk.length; i++)
-                to[i] += from[i] * factor;
+            floats_add_scaled(to, from, factor, walk.length);
         else
-            for (size_t i = 0; i < walk.length; i++)
-                to[i] += from[i] * other[i];
+            FOR_EACH_FLOAT(i, walk.length, to[i] += from[i] * other[i]);
     }
 }
 
@@ -34,11 +32,12 @@ VECTORISED static void add_spread(float *restrict to, const float *from, const f
 VECTORISED static void add_gathered(float *restrict to, const float *from, const float *x,
                                     struct walk walk) {
     for (size_t at = 0; at < walk.stretches * walk.length; at += walk.length, to += walk.advance) {
-        if (!walk.is_single) {
-            for (size_t i = 0; i < walk.length; i++)
-                to[i] += x ? from[at + i] * x[at + i] : from[at + i];
+        if (!walk.is_single && x)
+            FOR_EACH_FLOAT(i, walk.length, to[i] += from[at + i] * x[at + i]);
+        else if (!walk.is_single)
+            floats_add(to, from + at, walk.length);
+        if (!walk.is_single)
             continue;
-        }
         float sum = 0;
 #pragma omp simd reduction(+ : sum)
         for (size_t i = at; i < at + walk.length; i++)
@@ -61,10 +60,13 @@ static void combine_backward(const struct step *step) {
 VECTORISED static void combine(float *restrict out, const float *x, const float *other,
                                struct walk walk, bool multiply) {
     for (size_t at = 0; at < walk.stretches * walk.length; at += walk.length, other += walk.advance)
-        for (size_t i = 0; i < walk.length; i++) {
-            float operand = walk.is_single ? *other : other[i];
-            out[at + i] = multiply ? x[at + i] * operand : x[at + i] + operand;
-        }
+        if (walk.is_single)
+            FOR_EACH_FLOAT(i, walk.length,
+                           out[at + i] = multiply ? x[at + i] * *other : x[at + i] + *other);
+        else if (multiply)
+            FOR_EACH_FLOAT(i, walk.length, out[at + i] = x[at + i] * other[i]);
+        else
+            FOR_EACH_FLOAT(i, walk.length, out[at + i] = x[at + i] + other[i]);
 }
 
 static Tensor *record_combined(Tape *tape, const Tensor *x, const Tensor *other, bool multiply) {

@@ -28,23 +28,37 @@ struct step {
 // The operation's result, for it to fill. It has gradients if any input has.
 Tensor *tape_record(Tape *tape, size_t rows, size_t columns, struct step step);
 
+// A loop over a row that is often only a vector or two long. Whole vectors need no set-up this way.
+#define FOR_EACH_FLOAT(i, count, statement)                                                 \
+    do {                                                                                    \
+        size_t start_ = 0;                                                                  \
+        for (; start_ + LANES <= (count); start_ += LANES) {                                \
+            _Pragma("omp simd") for (size_t i = start_; i < start_ + LANES; i++) statement; \
+        }                                                                                   \
+        for (size_t i = start_; i < (count) && i < start_ + LANES - 1; i++)                 \
+            statement;                                                                      \
+    } while (0)
+
+enum {
+    LANES = 16
+};
+
 static inline void floats_add(float *restrict to, const float *restrict from, size_t count) {
-    for (size_t i = 0; i < count; i++)
-        to[i] += from[i];
+    FOR_EACH_FLOAT(i, count, to[i] += from[i]);
 }
 
 static inline void floats_add_scaled(float *restrict to, const float *restrict from, float factor,
                                      size_t count) {
-    for (size_t i = 0; i < count; i++)
-        to[i] += from[i] * factor;
+    FOR_EACH_FLOAT(i, count, to[i] += from[i] * factor);
 }
 
 static inline float floats_dot(const float *left, const float *right, size_t count) {
-    float sum = 0;
-#pragma omp simd reduction(+ : sum)
-    for (size_t i = 0; i < count; i++)
-        sum += left[i] * right[i];
-    return sum;
+    float sums[LANES] = {0};
+    FOR_EACH_FLOAT(i, count, sums[i - start_] += left[i] * right[i]);
+    for (size_t half = LANES / 2; half > 0; half /= 2)
+        for (size_t i = 0; i < half; i++)
+            sums[i] += sums[i + half];
+    return sums[0];
 }
 
 // expf, in a form that compilers turn into vector instructions. Very small results become 0, since

@@ -5,45 +5,45 @@
 #include "rank/ranker.h"
 
 // Each is a name, which weights.json uses, and the kind of evidence.
-#define FOR_EACH_CLUE(X)                                       \
-    X(SCORE, "score", "coverage")                              \
-    X(RANK, "rank", "coverage")                                \
-    X(FAILING_SHARE, "failing share", "coverage")              \
-    X(RARITY, "rarity", "coverage")                            \
-    X(SMALL_TIE, "small tie", "place")                         \
-    X(FUNCTION_SCORE, "function's best score", "place")        \
-    X(FUNCTION_RANK, "rank in its function", "place")          \
-    X(SMALL_FUNCTION, "small function", "place")               \
-    X(STARTS_FUNCTION, "starts a function", "place")           \
-    X(STARTS_BLOCK, "starts a block", "place")                 \
-    X(ENDS_BLOCK, "ends a block", "place")                     \
-    X(BEFORE_UNRUN, "before code that failures skip", "place") \
-    X(NEXT_SCORE, "next line's score", "place")                \
-    X(BRANCH_GAIN, "branch above line", "branches")            \
+#define FOR_EACH_CLUE(X)                                         \
+    X(SCORE, "score", "coverage")                                \
+    X(RANK, "rank", "coverage")                                  \
+    X(FAILING_SHARE, "failing share", "coverage")                \
+    X(RARITY, "rarity", "coverage")                              \
+    X(SMALL_TIE, "small tie", "place")                           \
+    X(FUNCTION_SCORE, "function's best score", "place")          \
+    X(FUNCTION_RANK, "rank in its function", "place")            \
+    X(SMALL_FUNCTION, "small function", "place")                 \
+    X(STARTS_FUNCTION, "starts a function", "place")             \
+    X(STARTS_BLOCK, "starts a block", "place")                   \
+    X(ENDS_BLOCK, "ends a block", "place")                       \
+    X(BEFORE_UNRUN, "before code that failures skip", "place")   \
+    X(NEXT_SCORE, "next line's score", "place")                  \
+    X(BRANCH_GAIN, "branch above line", "branches")              \
     X(LONE_BRANCH, "branch above the lines near it", "branches") \
-    X(BRANCH_RANK, "rank with branches", "branches")           \
-    X(BRANCHES, "number of branches", "branches")              \
-    X(ON_STACK, "on the stack", "stack")                       \
-    X(STACK_FUNCTION, "function on the stack", "stack")        \
-    X(NAMED_FUNCTION, "function in the test's name", "names")  \
-    X(NAMED_FILE, "file in the test's name", "names")          \
-    X(CONDITION, "condition", "statement")                     \
-    X(COMPARISON, "comparison", "statement")                   \
-    X(CALL, "call", "statement")                               \
-    X(ASSIGNMENT, "assignment", "statement")                   \
-    X(EXIT, "return or jump", "statement")                     \
-    X(HEADER, "function header", "statement")                  \
-    X(CAUSES, "causes' score", "graph")                        \
-    X(EFFECTS, "effects' score", "graph")                      \
-    X(IN_SLICE, "in the slice", "graph")                       \
-    X(RECENT, "recently changed", "age")                       \
-    X(LAST_CHANGE, "among the last changes", "age")            \
-    X(CURE, "cure", "probes")                                  \
-    X(CLEAN_CURE, "cure that breaks nothing", "probes")        \
-    X(ANY_CURE, "any cure", "probes")                          \
-    X(NO_CURE, "no cure", "probes")                            \
-    X(CURE_NEARBY, "cure nearby", "probes")                    \
-    X(UNCOMMITTED, "uncommitted", "changes")                   \
+    X(BRANCH_RANK, "rank with branches", "branches")             \
+    X(BRANCHES, "number of branches", "branches")                \
+    X(ON_STACK, "on the stack", "stack")                         \
+    X(STACK_FUNCTION, "function on the stack", "stack")          \
+    X(NAMED_FUNCTION, "function in the test's name", "names")    \
+    X(NAMED_FILE, "file in the test's name", "names")            \
+    X(CONDITION, "condition", "statement")                       \
+    X(COMPARISON, "comparison", "statement")                     \
+    X(CALL, "call", "statement")                                 \
+    X(ASSIGNMENT, "assignment", "statement")                     \
+    X(EXIT, "return or jump", "statement")                       \
+    X(HEADER, "function header", "statement")                    \
+    X(CAUSES, "causes' score", "graph")                          \
+    X(EFFECTS, "effects' score", "graph")                        \
+    X(IN_SLICE, "in the slice", "graph")                         \
+    X(RECENT, "recently changed", "age")                         \
+    X(LAST_CHANGE, "among the last changes", "age")              \
+    X(CURE, "cure", "probes")                                    \
+    X(CLEAN_CURE, "cure that breaks nothing", "probes")          \
+    X(ANY_CURE, "any cure", "probes")                            \
+    X(NO_CURE, "no cure", "probes")                              \
+    X(CURE_NEARBY, "cure nearby", "probes")                      \
+    X(UNCOMMITTED, "uncommitted", "changes")                     \
     X(SINCE_GOOD, "changed since the last good revision", "changes")
 
 #define CLUE_CONSTANT(constant, name, kind) CLUE_##constant,

@@ -127,7 +127,8 @@ static bool grow(Explanation *explanation, const Question *question, Tape *tape)
     struct action best = {NONE, -INFINITY};
     VEC_PUSH(nodes, NONE);
     VEC_EACH(action, &actions) {
-        if (tried.count == ACTIONS_TRIED || indices_have(&tried, action->node))
+        if (tried.count == (nodes->count <= USUAL_SUBGRAPH ? ACTIONS_TRIED : 1) ||
+            indices_have(&tried, action->node))
             continue;
         VEC_PUSH(&tried, *VEC_LAST(nodes) = action->node);
         g_auto(index_vec) edges = explanation_edges(explanation, nodes->items, nodes->count);

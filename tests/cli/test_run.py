@@ -201,7 +201,11 @@ def test_a_command_may_write_its_own_coverage(project):
 @needs("gdb")
 def test_gdb_stops_at_the_top_suspect(calc):
     calc.write(
-        {"../stops": calc.hotline("run", "--each", "cases", "--format", "gdb", "--top", "1").stdout}
+        {
+            "../stops": calc.hotline(
+                "run", "--each", "cases", "--format", "gdb", "--top", "1", *calc.ranker
+            ).stdout
+        }
     )
     assert "// wrong" in calc.shell("gdb -batch -x ../stops -ex run --args ./prog 2 3 3")
 
