@@ -249,6 +249,17 @@ static bool has_met_any(const struct bench *bench) {
     return false;
 }
 
+// A test that hangs is given as long as the passing ones take, rather than its whole time limit.
+static void shorten_hangs(const struct trials *trials) {
+    double usual = 0;
+    for (size_t origin = trials->plan->failures.count; origin < trials->plan->origins.strings.count;
+         origin++)
+        usual = MAX(usual, trials->baselines[origin].seconds);
+    for (size_t origin = 0; origin < trials->plan->failures.count; origin++)
+        if (trials->baselines[origin].seconds >= session_timeout(trials->session, 0))
+            trials->baselines[origin].seconds = usual > 0 ? usual : 1;
+}
+
 // The first run may compile, so it is timed again. A few passing ones are checked too.
 static bool check_baselines(const struct bench *bench, GError **error) {
     const struct trials *trials = bench->trials;
@@ -263,7 +274,8 @@ static bool check_baselines(const struct bench *bench, GError **error) {
             return false;
         if (should_fail && output_has_compiler_error(output->str) && !has_met_any(bench))
             return fail(error, "the copy does not build:\n%s", output->str);
-        if (origin == 0 && !measure(bench, origin, NULL, error))
+        if (origin == 0 && baseline->seconds < session_timeout(trials->session, 0) &&
+            !measure(bench, origin, NULL, error))
             return false;
         if (passes(&baseline->passed) == should_fail)
             return fail(error,
@@ -277,6 +289,7 @@ static bool check_baselines(const struct bench *bench, GError **error) {
                                : NULL;
         meets_any |= should_fail && has_met_any(bench);
     }
+    shorten_hangs(trials);
     return meets_any || fail(error, "the failing tests do not reach the probed code. Name the "
                                     "command that rebuilds them with --build.");
 }

@@ -75,6 +75,14 @@ static void clues_from_probes(Clues *clues) {
             values[finding->cured ? CLUE_ANY_CURE : CLUE_NO_CURE] = 1;
         }
     }
+    for (size_t first = 0, end = 0; first < clues->lines.count; first = end) {
+        end = clues_function_end(clues, first);
+        float best = 0;
+        for (size_t row = first; row < end; row++)
+            best = MAX(best, clues->values[row][CLUE_CURE]);
+        for (size_t row = first; row < end; row++)
+            clues->values[row][CLUE_FUNCTION_CURE] = best;
+    }
 }
 
 // Age counts from the newest change among the suspects, so that it does not depend on today's date.

@@ -12,13 +12,7 @@
     X(RARITY, "rarity", "coverage")                              \
     X(SMALL_TIE, "small tie", "place")                           \
     X(FUNCTION_SCORE, "function's best score", "place")          \
-    X(FUNCTION_RANK, "rank in its function", "place")            \
-    X(SMALL_FUNCTION, "small function", "place")                 \
     X(STARTS_FUNCTION, "starts a function", "place")             \
-    X(STARTS_BLOCK, "starts a block", "place")                   \
-    X(ENDS_BLOCK, "ends a block", "place")                       \
-    X(BEFORE_UNRUN, "before code that failures skip", "place")   \
-    X(NEXT_SCORE, "next line's score", "place")                  \
     X(BRANCH_GAIN, "branch above line", "branches")              \
     X(LONE_BRANCH, "branch above the lines near it", "branches") \
     X(BRANCH_RANK, "rank with branches", "branches")             \
@@ -43,6 +37,7 @@
     X(ANY_CURE, "any cure", "probes")                            \
     X(NO_CURE, "no cure", "probes")                              \
     X(CURE_NEARBY, "cure nearby", "probes")                      \
+    X(FUNCTION_CURE, "cure in its function", "probes")           \
     X(UNCOMMITTED, "uncommitted", "changes")                     \
     X(SINCE_GOOD, "changed since the last good revision", "changes")
 

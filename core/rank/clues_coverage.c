@@ -1,4 +1,4 @@
-// Clues from the spectrum, and from a line's place in its block and function.
+// Clues from the spectrum, and from a line's place in its function.
 #include "rank/clues.h"
 #include "rank/ranking.h"
 
@@ -52,30 +52,13 @@ static void add_scores(Clues *clues) {
     add_ranks(clues, scores, CLUE_BRANCH_RANK);
 }
 
-static bool runs_alike(const Evidence *evidence, uint32_t line, uint32_t other) {
-    return evidence->ef[line] == evidence->ef[other] && evidence->ep[line] == evidence->ep[other];
-}
-
-static void add_neighbours(Clues *clues) {
-    const Evidence *evidence = clues->evidence;
-    const index_vec *all = evidence->setting.ranked;
-    for (size_t i = 0; i < all->count; i++) {
-        uint32_t line = all->items[i];
-        if (clues->rows[line] == NONE)
-            continue;
-        float *values = clues->values[clues->rows[line]];
-        bool has_previous =
-            i > 0 && lines_share_function(evidence->spectrum, all->items[i - 1], line);
-        bool has_next =
-            i + 1 < all->count && lines_share_function(evidence->spectrum, line, all->items[i + 1]);
-        uint32_t next = has_next ? all->items[i + 1] : line;
-        values[CLUE_STARTS_FUNCTION] = !has_previous;
-        values[CLUE_STARTS_BLOCK] = has_previous && !runs_alike(evidence, all->items[i - 1], line);
-        values[CLUE_ENDS_BLOCK] = !has_next || !runs_alike(evidence, line, next);
-        values[CLUE_BEFORE_UNRUN] = evidence->ef[next] == 0;
-        values[CLUE_NEXT_SCORE] =
-            clues->values[clues->rows[evidence->ef[next] ? next : line]][CLUE_SCORE];
-    }
+static void mark_function_starts(Clues *clues) {
+    const index_vec *all = clues->evidence->setting.ranked;
+    for (size_t i = 0; i < all->count; i++)
+        if (clues->rows[all->items[i]] != NONE)
+            clues->values[clues->rows[all->items[i]]][CLUE_STARTS_FUNCTION] =
+                i == 0 ||
+                !lines_share_function(clues->evidence->spectrum, all->items[i - 1], all->items[i]);
 }
 
 static void add_function(Clues *clues, size_t first, size_t end) {
@@ -90,14 +73,12 @@ static void add_function(Clues *clues, size_t first, size_t end) {
         float branch = clues->values[row][CLUE_SCORE] + clues->values[row][CLUE_BRANCH_GAIN];
         clues->values[row][CLUE_LONE_BRANCH] = (float)round_off(MAX(branch - near, 0));
         clues->values[row][CLUE_FUNCTION_SCORE] = best;
-        clues->values[row][CLUE_FUNCTION_RANK] = clues->values[row][CLUE_SCORE] / best;
-        clues->values[row][CLUE_SMALL_FUNCTION] = smallness((double)MIN(end - first, 100));
     }
 }
 
 void clues_from_coverage(Clues *clues) {
     add_scores(clues);
-    add_neighbours(clues);
+    mark_function_starts(clues);
     for (size_t first = 0, end = 0; first < clues->lines.count; first = end)
         add_function(clues, first, end = clues_function_end(clues, first));
 }

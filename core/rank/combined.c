@@ -75,8 +75,6 @@ static void add_reasons(const Clues *clues, uint32_t line, GPtrArray *reasons) {
         {CLUE_NAMED_FUNCTION, "A failing test is named like its function."},
         {CLUE_NAMED_FILE, "A failing test is named like its file."},
         {CLUE_CURE_NEARBY, "A change beside it makes a failing test pass."},
-        {CLUE_BEFORE_UNRUN, "The failing tests skip what follows it."},
-        {CLUE_ENDS_BLOCK, "Tests part ways here."},
         {CLUE_EFFECTS, "It affects a suspicious line."},
         {CLUE_CAUSES, "A suspicious line affects it."},
     };

@@ -11,7 +11,7 @@ enum {
 };
 
 static const struct adam RATE = {.rate = 0.15F};
-static const float SHRINKAGE = 0.3F; // the cost of a weight's square, against the bugs' summed loss
+static const float SHRINKAGE = 1; // the cost of a weight's square, against the bugs' summed loss
 
 struct example example_new(const Evidence *evidence, const index_vec *faulty_lines) {
     const Clues *clues = clues_of(evidence, true, NULL, NULL);

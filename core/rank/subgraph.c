@@ -1,7 +1,7 @@
 // Growth is the paper's reinforcement learning, acted out greedily. The state is the nodes so far,
 // an action adds a neighbour, and the reward is how far the prediction falls when the edges that it
 // brings are masked out. Only a few actions are tried: those that start the paths whose nodes weigh
-// most.
+// most, and past the usual size only the first.
 #include "rank/subgraph.h"
 
 #include <math.h>
