@@ -16,7 +16,7 @@ static bool read_log(struct reading *reading, GError **error) {
         g_autofree char *plain =
             strchr(line, '.') && !strstr(line, "arning") ? text_plain_output(line) : NULL;
         g_auto(trace_vec) places = trace_read(plain);
-        if (places.count > 0) {
+        if (plain && places.count > 0) {
             output_append(output, plain, strlen(plain));
             output_append(output, "\n", 1);
         }

@@ -125,8 +125,8 @@ static void confine(Confinement *confinement, const Plan *plan, const char *prog
 
     g_autofree char *copy = in_scratch(confinement, "copy");
     g_autofree char *exchange = in_scratch(confinement, "exchange");
-    words_extend(command, WORDS("--bind", copy, plan->root, "--bind", exchange, INSIDE "/exchange",
-                                "--ro-bind", program, INSIDE "/hotline"));
+    words_extend(command, WORDS("--bind", copy, plan->root, "--bind", exchange,
+                                (INSIDE "/exchange"), "--ro-bind", program, (INSIDE "/hotline")));
     g_auto(GStrv) shared = g_strsplit(SHARED_FOLDERS, " ", -1);
     for (char **name = shared; *name; name++) {
         g_autofree char *path = g_build_filename(plan->root, *name, NULL);

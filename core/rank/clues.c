@@ -34,13 +34,13 @@ static void clues_from_graph(Clues *clues, const Graph *graph) {
         uint32_t node = graph->node_of[clues->lines.items[row]];
         float *values = clues->values[row];
         unsigned traits = graph->nodes.items[node].traits;
-        values[CLUE_CONDITION] = (traits & (TRAIT_CONDITION | TRAIT_LOOP)) != 0;
-        values[CLUE_COMPARISON] = (traits & TRAIT_COMPARISON) != 0;
-        values[CLUE_CALL] = (traits & TRAIT_CALL) != 0;
-        values[CLUE_ASSIGNMENT] = (traits & TRAIT_ASSIGNMENT) != 0;
-        values[CLUE_EXIT] = (traits & (TRAIT_RETURN | TRAIT_JUMP)) != 0;
-        values[CLUE_HEADER] = (traits & TRAIT_HEADER) != 0;
-        values[CLUE_IN_SLICE] = distances[node] != NONE;
+        values[CLUE_CONDITION] = (float)((traits & (TRAIT_CONDITION | TRAIT_LOOP)) != 0);
+        values[CLUE_COMPARISON] = (float)((traits & TRAIT_COMPARISON) != 0);
+        values[CLUE_CALL] = (float)((traits & TRAIT_CALL) != 0);
+        values[CLUE_ASSIGNMENT] = (float)((traits & TRAIT_ASSIGNMENT) != 0);
+        values[CLUE_EXIT] = (float)((traits & (TRAIT_RETURN | TRAIT_JUMP)) != 0);
+        values[CLUE_HEADER] = (float)((traits & TRAIT_HEADER) != 0);
+        values[CLUE_IN_SLICE] = (float)(distances[node] != NONE);
     }
     VEC_EACH(edge, &graph->edges) {
         uint32_t from = clues->rows[graph->nodes.items[edge->from].element];
@@ -71,7 +71,7 @@ static void clues_from_probes(Clues *clues) {
             }
             clues->findings[clues->rows[line]] = finding;
             values[CLUE_CURE] = strength;
-            values[CLUE_CLEAN_CURE] = strength >= 1;
+            values[CLUE_CLEAN_CURE] = (float)(strength >= 1);
             values[finding->cured ? CLUE_ANY_CURE : CLUE_NO_CURE] = 1;
         }
     }

@@ -57,8 +57,8 @@ static void mark_function_starts(Clues *clues) {
     for (size_t i = 0; i < all->count; i++)
         if (clues->rows[all->items[i]] != NONE)
             clues->values[clues->rows[all->items[i]]][CLUE_STARTS_FUNCTION] =
-                i == 0 ||
-                !lines_share_function(clues->evidence->spectrum, all->items[i - 1], all->items[i]);
+                (float)(i == 0 || !lines_share_function(clues->evidence->spectrum,
+                                                        all->items[i - 1], all->items[i]));
 }
 
 static void add_function(Clues *clues, size_t first, size_t end) {

@@ -82,6 +82,7 @@ static action_vec list_actions(const Explanation *explanation) {
     g_auto(index_vec) queue = {0};
     g_auto(index_vec) neighbours = {0};
     VEC_EACH(node, &explanation->nodes) {
+        // NOLINTNEXTLINE(clang-analyzer-core.uninitialized.*): it forgets what g_realloc keeps.
         paths[*node] = (struct path){1, NONE, 0};
         VEC_PUSH(&queue, *node);
     }
@@ -157,7 +158,8 @@ static void try_random_edges(Explanation *explanation, const Question *question,
     for (int trial = 0; trial < RANDOM_TRIALS; trial++) {
         random_shuffle(&random, present.items, present.count);
         explanation->without_random +=
-            answer_without(question, tape, present.items, own.count) / RANDOM_TRIALS;
+            answer_without(question, tape, present.items, MIN(own.count, present.count)) /
+            RANDOM_TRIALS;
     }
 }
 

@@ -91,7 +91,8 @@ def test_a_stack_frame_breaks_a_tie(tied):
 
 def test_a_branch_breaks_a_tie(tied):
     rows = (
-        f"TN:{name}\nSF:a.c\nDA:2,1\nDA:3,1\nDA:4,1\nBRDA:3,0,{int(name == 'bad')},1\nend_of_record\n"
+        f"TN:{name}\nSF:a.c\nDA:2,1\nDA:3,1\nDA:4,1\n"
+        f"BRDA:3,0,{int(name == 'bad')},1\nend_of_record\n"
         for name in ("bad", "a", "b", "c")
     )
     line, why = top(tied.write({"a.info": "".join(rows), "a.tap": tap("abc", ["bad"])}))

@@ -87,8 +87,8 @@ func Fill(s *Stack, all []int) int {
     return kept + last
 } // unrun
 """
-GO_EDGES = """2>3:s 2>4:n 6>7? 6>8:all 6>9:s 8>9:n 9>2() 4>9:Push 9>10? 7>10:kept 8>12? 6>12:s 3>12:top
-    7>14:kept 10>14:kept 7>14:last 12>14:last 6>14?"""
+GO_EDGES = """2>3:s 2>4:n 6>7? 6>8:all 6>9:s 8>9:n 9>2() 4>9:Push 9>10? 7>10:kept 8>12?
+    6>12:s 3>12:top 7>14:kept 10>14:kept 7>14:last 12>14:last 6>14?"""
 CPP = """\
 int Shape::area(const Size &size) {
     int result = size.width;

@@ -49,7 +49,8 @@ def c_project(project, compiler="cc -std=c89", wrapper=""):
         "clamp.c": CLAMP_C,
         "clamp.h": "int clamp(int n, int most);\n",
         "tests/main.c": MAIN_C,
-        "Makefile": f"CFLAGS = {flags}\nprog: clamp.c tests/main.c\n\t{compiler} $(CFLAGS) $^ -o $@\n",
+        "Makefile": f"CFLAGS = {flags}\nprog: clamp.c tests/main.c\n"
+        f"\t{compiler} $(CFLAGS) $^ -o $@\n",
         "cases": "".join(f"{wrapper}./prog {n} {most} {kept}\n" for n, most, kept in CASES),
     }
     project.ranker = []

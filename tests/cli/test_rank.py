@@ -48,7 +48,7 @@ def test_ties_levels_and_top(max_project):
     functions = max_project.rank("--level", "function")["elements"]
     assert [(e["function"], e["line"]) for e in functions] == [("max", 6), ("twice", 10)]
     assert places(max_project.rank("--level", "file")) == ["src/max.c:6"]
-    text = max_project.hotline("--top", "2").stdout
+    text = max_project.hotline("--by", "ochiai", "--top", "2").stdout
     assert "src/max.c:6  max       larger = a;" in text and "3 more in that tie" in text
 
 

@@ -1,8 +1,8 @@
 """Running and debugging tests from the UI."""
 
+from tests.cli.test_probe import c_project
 from tests.cli.test_run_c import harness
 from tests.cli.test_run_python import PRICES, shop
-from tests.cli.test_probe import c_project
 from tests.native import CALC_C, built, needs, run
 
 
