@@ -1,5 +1,6 @@
 # make         build/hotline
 # make demo    open the UI on a sample project
+# make demo-rnn   likewise, on a small recurrent network
 # make test    run every test, under ASan and UBSan
 # make lint    check formatting and run the linters
 # make bench   time Hotline beside its peers
@@ -12,7 +13,7 @@ MAKEFLAGS += --jobs=$(shell nproc) --no-builtin-rules --no-print-directory
 # Debian's names. After a colon stands a command that makes the package unnecessary.
 BUILD_PACKAGES := gcc:cc libc6-dev g++:c++ pkg-config:pkg-config npm:npm ca-certificates git:git \
 	libglib2.0-dev libncurses-dev libgit2-dev libcjson-dev zlib1g-dev libsqlite3-dev libxml2-dev \
-	libtree-sitter-dev libopenblas-dev bubblewrap:bwrap
+	libtree-sitter-dev libopenblas-dev libcsv-dev bubblewrap:bwrap
 TEST_PACKAGES := libcmocka-dev tmux:tmux python3-venv libgtest-dev catch2 doctest-dev cmake:cmake \
 	meson:meson automake:automake gdb:gdb clang:clang libclang-rt-dev default-jdk-headless:javac \
 	maven:mvn golang-go:go graphviz:dot
@@ -29,7 +30,7 @@ SANITIZERS := -O1 -fsanitize=address,undefined -fno-sanitize-recover=all -fno-om
 # Asked of pkg-config only once the packages are there.
 LANGUAGE = -std=c11 -D_GNU_SOURCE -fopenmp-simd -fno-math-errno -fno-trapping-math -I. -Icore $(LIBRARY_FLAGS)
 LIBRARY_FLAGS = $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(LIBRARIES) openblas))
-LINK = -pthread -Wl,--as-needed $(shell pkg-config --libs $(LIBRARIES)) -lstdc++ -lm $(LDFLAGS)
+LINK = -pthread -Wl,--as-needed $(shell pkg-config --libs $(LIBRARIES)) -lcsv -lstdc++ -lm $(LDFLAGS)
 
 CORE := $(wildcard core/*/*.c)
 ADAPTERS := core/collect/adapters
@@ -39,7 +40,7 @@ UNIT_TESTS := $(patsubst tests/unit/%.c,build/checked/%,$(wildcard tests/unit/te
 GRAMMAR_OBJECTS := $(GRAMMARS:%=build/grammars/%.o)
 PYTHON := build/venv/bin/python
 
-.PHONY: all demo test lint format bench weights clean
+.PHONY: all demo demo-rnn test lint format bench weights clean
 all: build/hotline
 
 build/packages/%: Makefile
@@ -119,6 +120,12 @@ weights: build/hotline
 demo: build/hotline
 	@samples/create-tally build/demo/tally
 	@MAKEFLAGS= build/hotline -C build/demo/tally run
+
+demo-rnn: build/hotline
+	@mkdir -p build/demo/rnn
+	@git init --quiet build/demo/rnn
+	@build/hotline -C build/demo/rnn rnn train --parentheses --units 64 --epochs 6 --clusters 6
+	@build/hotline -C build/demo/rnn
 
 C_FILES = $(shell find core src ui tests samples -name '*.[ch]')
 TIDY_STAMPS = $(patsubst %.c,build/tidy/%,$(filter %.c,$(C_FILES)))

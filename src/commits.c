@@ -8,20 +8,20 @@ enum {
     DEFAULT_TOP = 10
 };
 
-struct listing {
+struct request {
     Analysis *analysis;
     struct method method;
     const Commits *commits;
     size_t count;
 };
 
-static void write_text(const struct listing *listing) {
+static void write_text(const struct request *request) {
     struct table table = {.alignment = "lrllll"};
     table_add_headings(&table, "rank score commit date suspect summary");
-    for (const struct suspect_commit *commit = listing->commits->items;
-         commit < listing->commits->items + listing->count; commit++) {
+    for (const struct suspect_commit *commit = request->commits->items;
+         commit < request->commits->items + request->count; commit++) {
         const struct touched_file *file = commit->files.items;
-        struct place place = analysis_place(listing->analysis, file->lines.items[0]);
+        struct place place = analysis_place(request->analysis, file->lines.items[0]);
         char rank[RANK_TEXT_SIZE];
         g_autofree char *date = text_date(file->note.time);
         table_add(&table, "%s",
@@ -37,12 +37,12 @@ static void write_text(const struct listing *listing) {
     table_write(&table, stdout);
 }
 
-static void write_json(const struct listing *listing) {
+static void write_json(const struct request *request) {
     struct json json = {.out = stdout};
     json_open(&json, NULL, '{');
     json_open(&json, "commits", '[');
-    for (size_t i = 0; i < listing->count; i++) {
-        const struct suspect_commit *commit = &listing->commits->items[i];
+    for (size_t i = 0; i < request->count; i++) {
+        const struct suspect_commit *commit = &request->commits->items[i];
         json_open(&json, NULL, '{');
         json_string(&json, "id", commit->id);
         json_string(&json, "summary", commit->files.items->note.summary);
@@ -55,42 +55,42 @@ static void write_json(const struct listing *listing) {
         VEC_EACH(file, &commit->files)
             VEC_EACH(line, &file->lines) {
                 json_open(&json, NULL, '{');
-                json_string(&json, "file", analysis_place(listing->analysis, *line).path);
-                json_number(&json, "line", analysis_place(listing->analysis, *line).line);
+                json_string(&json, "file", analysis_place(request->analysis, *line).path);
+                json_number(&json, "line", analysis_place(request->analysis, *line).line);
                 json_close(&json, '}');
             }
         json_close(&json, ']');
         json_close(&json, '}');
     }
     json_close(&json, ']');
-    json_strings(&json, "warnings", analysis_warnings(listing->analysis));
+    json_strings(&json, "warnings", analysis_warnings(request->analysis));
     json_close(&json, '}');
 }
 
 static void *list(void *context, struct progress *progress, GError **error) {
-    struct listing *listing = context;
-    listing->commits = analysis_commits(listing->analysis, &listing->method, progress);
-    return listing;
+    struct request *request = context;
+    request->commits = analysis_commits(request->analysis, &request->method, progress);
+    return request;
 }
 
 static bool run_commits(const struct options *options, GError **error) {
-    struct listing listing = {0};
+    struct request request = {0};
     size_t as_json = 0;
     uint32_t top = DEFAULT_TOP;
-    if (!options_method(options, &listing.method, error) ||
+    if (!options_method(options, &request.method, error) ||
         !option_number("--top", options->top, 0, &top, error) ||
         !option_choose("--format", options->format, (const char *[]){"text", "json", NULL},
                        &as_json, error))
         return false;
     struct analysis_options opening = options_for_analysis(options);
-    g_autoptr(Analysis) analysis = listing.analysis = console_open(&opening, NULL, error);
+    g_autoptr(Analysis) analysis = request.analysis = console_open(&opening, NULL, error);
     if (!analysis)
         return false;
-    console_follow(list, &listing, NULL);
-    if (listing.commits->count == 0)
+    console_follow(list, &request, NULL);
+    if (request.commits->count == 0)
         return fail(error, "%s", NO_COMMITS);
-    listing.count = top ? MIN(top, listing.commits->count) : listing.commits->count;
-    (as_json ? write_json : write_text)(&listing);
+    request.count = top ? MIN(top, request.commits->count) : request.commits->count;
+    (as_json ? write_json : write_text)(&request);
     return true;
 }
 

@@ -178,6 +178,9 @@ static bool run_explain(const struct options *options, GError **error) {
     if (!analysis || (options->test && !focus_on(analysis, options->test, error)) ||
         (options->at && !find_line(&subgraph, options->at, error)))
         return false;
+    if (analysis_network(analysis))
+        return fail(error,
+                    "explain is for programs. View 3 of `hotline` draws a network's automaton.");
     console_follow(explain, &subgraph, NULL);
     const Explanation *explanation = subgraph.explanation;
     if (explanation->nodes.count == 0)

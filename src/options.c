@@ -57,6 +57,22 @@ static const struct option OPTIONS[] = {
     {"unconfined", 0, FLAG, AT(unconfined), NULL, "run the changed code outside a sandbox"},
     {"carry-out", 0, TEXT, AT(carry_out), "DIR", NULL}, // how probes start their confined side
     {"ablate", 0, FLAG, AT(ablate), NULL, "measure it without each kind of evidence too"},
+    {"model", 0, TEXT, AT(model), "FILE", "a PyTorch state dict, in safetensors"},
+    {"vocab", 0, TEXT, AT(vocabulary), "FILE", "its tokens, a line each or in JSON"},
+    {"relu", 0, FLAG, AT(relu), NULL, "the plain RNN has ReLU, not tanh"},
+    {"traces", 0, TEXT, AT(traces), "FILE", "hidden states from any framework, as JSON Lines"},
+    {"tokens", 0, TEXT, AT(tokens), "KIND", "split text into words (the default) or characters"},
+    {"clusters", 0, TEXT, AT(clusters), "K", "of hidden states; chosen by fidelity by default"},
+    {"alpha", 0, TEXT, AT(alpha), "A", "how readily states merge; 64 by default"},
+    {"theta", 0, TEXT, AT(theta), "PERCENT", "how many of the samples to select"},
+    {"parentheses", 0, FLAG, AT(parentheses), NULL, "train on generated strings of brackets"},
+    {"cell", 0, TEXT, AT(cell), "KIND", "lstm (the default), gru or rnn"},
+    {"units", 0, TEXT, AT(units), "N", "in each layer; 512 by default"},
+    {"layers", 0, TEXT, AT(layers), "N", "1 by default"},
+    {"epochs", 0, TEXT, AT(epochs), "N", "3 for words and 12 for characters by default"},
+    {"word2vec", 0, TEXT, AT(word2vec), "FILE", "start from these word vectors"},
+    {"no-retraining", 0, FLAG, AT(no_retraining), NULL,
+     "leave out the experiment that trains six times"},
     {"to", 0, TEXT, AT(to), "FORMAT", "the format to write"},
     {"out", 0, TEXT, AT(out), "PATH", "where to write"},
     {"theme", 0, TEXT, AT(theme), "NAME", "dark, light, mono, or a theme of your own"},
@@ -144,8 +160,7 @@ bool option_seconds(const char *option, const char *value, double *seconds, GErr
     char *rest = NULL;
     return !value ||
            ((*seconds = g_ascii_strtod(value, &rest)) > 0 && *seconds < INT32_MAX && !*rest) ||
-           fail_as(error, ERROR_USAGE, "%s takes a number of seconds above 0, not \"%s\"", option,
-                   value);
+           fail_as(error, ERROR_USAGE, "%s takes a number above 0, not \"%s\"", option, value);
 }
 
 bool options_method(const struct options *options, struct method *method, GError **error) {

@@ -18,6 +18,9 @@ struct options {
     char *at, *test, *size;
     gboolean subgraphs, unconfined, ablate;
     char *budget, *carry_out, *fault;
+    char *model, *vocabulary, *traces, *tokens, *clusters, *alpha, *theta;
+    char *cell, *units, *layers, *epochs, *word2vec;
+    gboolean relu, parentheses, no_retraining;
     char *to, *out;
     char *theme;
     gboolean ascii, no_mouse;

@@ -58,6 +58,7 @@ bool rank_report(const struct options *options, Analysis *analysis, GError **err
     struct choices choices;
     if (!choose(options, &choices, error))
         return false;
+    choices.method = analysis_suit_method(analysis, choices.method);
     const Ranking *ranking = analysis_ranking(analysis, &choices.method, choices.level);
     size_t count = choices.top == 0 ? ranking->count : MIN(choices.top, ranking->count);
     // A reader, or a reviewer's tool, has no use for lines that no failing test runs.

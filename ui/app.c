@@ -53,6 +53,11 @@ void app_follow_ranking(struct app *app, bool was_at_top) {
         app_select_position(app, ranking, 0);
 }
 
+bool app_offers(const struct app *app, enum action action) {
+    return !analysis_network(app->analysis) || (action != ACTION_RUN && action != ACTION_PROBE &&
+                                                action != ACTION_DEBUG && action != ACTION_EDIT);
+}
+
 void app_say(struct app *app, const char *format, ...) {
     va_list values;
     va_start(values, format);

@@ -94,6 +94,9 @@ size_t app_position(const struct app *app, const Ranking *ranking);
 bool app_is_at_top(const struct app *app);
 void app_follow_ranking(struct app *app, bool was_at_top);
 
+// A network has no tests to run and no source to edit.
+bool app_offers(const struct app *app, enum action action);
+
 // Shows a message until the next key.
 void app_say(struct app *app, const char *format, ...) G_GNUC_PRINTF(2, 3);
 void app_complain(struct app *app, const GError *error);

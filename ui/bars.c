@@ -78,7 +78,7 @@ static void draw_hints(struct app *app, struct pen *pen) {
     const char *view = VIEWS[app->view]->name;
     for (const struct binding *binding = BINDINGS; binding->keys; binding++) {
         g_autofree char *key = g_strndup(binding->keys, strcspn(binding->keys, " "));
-        if (binding->hint && binding_find(key, view) == binding)
+        if (binding->hint && app_offers(app, binding->action) && binding_find(key, view) == binding)
             draw_button(app, pen, key, binding->hint, (struct event){.action = binding->action},
                         false);
     }

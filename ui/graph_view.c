@@ -10,6 +10,7 @@ enum {
     EXPANSION = 3,
     MOST_BOXES = 60,
     SIDESTEP = 16,
+    USUAL_STATES = 6, // an automaton has more edges for each box
 };
 
 // A node that the user has brought in from another.
@@ -20,7 +21,7 @@ struct addition {
 struct state {
     bool is_about_line, shows_attention;
     uint32_t line;
-    int growth; // beyond the usual size
+    int size; // 0 until it is first drawn
     VEC(struct addition) additions;
     uint32_t generation; // that the additions and the diagram belong to
 
@@ -32,7 +33,7 @@ struct state {
 };
 
 static size_t size_of(const struct state *state, const Explanation *explanation) {
-    return (size_t)MIN(USUAL_SUBGRAPH + state->growth, (int)explanation->nodes.count);
+    return (size_t)MIN(state->size, (int)explanation->nodes.count);
 }
 
 static uint32_t other_end(const Diagram *diagram, uint32_t edge) {
@@ -43,6 +44,8 @@ static uint32_t other_end(const Diagram *diagram, uint32_t edge) {
 // False while there is no explanation yet.
 static bool refresh(struct app *app, struct state *state) {
     Diagram *diagram = &state->diagram;
+    if (state->size == 0)
+        state->size = analysis_network(app->analysis) ? USUAL_STATES : USUAL_SUBGRAPH;
     if (state->generation != analysis_generation(app->analysis)) {
         state->additions.count = state->picked = 0;
         diagram_clear(diagram);
@@ -122,6 +125,23 @@ static void draw_story(struct app *app, const struct state *state, struct rect a
     }
 }
 
+static void draw_ways_out(const struct app *app, const Diagram *diagram, struct rect area) {
+    const Graph *graph = diagram->explanation->graph;
+    if (diagram->node == NONE) {
+        draw_paragraph(&area, ROLE_WARNING, "The selected state is not drawn; s starts from it.");
+        return;
+    }
+    const char *words = analysis_network(app->analysis)->words[diagram->node];
+    g_autofree char *arrivals = g_strconcat("Led into by:  ", words, NULL);
+    if (*words)
+        draw_paragraph(&area, ROLE_STRONG, arrivals);
+    for (uint32_t i = graph->leaving[diagram->node]; i < graph->leaving[diagram->node + 1]; i++) {
+        g_autofree char *sentence = narrate_edge(app->analysis, graph, graph->outgoing[i]);
+        draw_paragraph(&area, graph->outgoing[i] == diagram->edge ? ROLE_ACCENT : ROLE_TEXT,
+                       sentence);
+    }
+}
+
 static void draw_title(const struct app *app, const struct state *state, struct rect row) {
     const Diagram *diagram = &state->diagram;
     g_autofree char *first =
@@ -133,6 +153,12 @@ static void draw_title(const struct app *app, const struct state *state, struct 
     const char *arrows[] = {"<", glyph(GLYPH_RISE), glyph(GLYPH_FALL), ">"};
     for (size_t i = G_N_ELEMENTS(more); i-- > 0;)
         pen_write_right(&pen, ROLE_ACCENT, more[i] ? arrows[i] : " ");
+    if (analysis_network(app->analysis)) {
+        pen_printf(&pen, ROLE_STRONG, " The automaton around %s", first);
+        pen_printf(&pen, ROLE_DIM, "  %zu of %zu states", diagram->nodes.count,
+                   diagram->explanation->graph->nodes.count);
+        return;
+    }
     pen_printf(&pen, ROLE_STRONG, " Why %s",
                state->is_about_line                        ? first
                : analysis_focus(app->analysis)->count != 1 ? "tests fail"
@@ -184,7 +210,10 @@ static void draw(struct app *app, void *data, struct rect whole) {
         pen_repeat(&rule, ROLE_BORDER, GLYPH_ACROSS);
     }
     cut_left(&story, 1);
-    draw_story(app, state, story, is_wide);
+    if (analysis_network(app->analysis))
+        draw_ways_out(app, &state->diagram, story);
+    else
+        draw_story(app, state, story, is_wide);
 }
 
 static void select_node(struct app *app, const Diagram *diagram, uint32_t node) {
@@ -321,9 +350,8 @@ static bool handle(struct app *app, void *data, const struct event *event) {
     } else if (event->action == ACTION_WEIGHTS) {
         state->shows_attention ^= true;
     } else if (event->action == ACTION_GROW || event->action == ACTION_SHRINK) {
-        int size = is_ready ? (int)size_of(state, state->diagram.explanation) : USUAL_SUBGRAPH;
-        state->growth = CLAMP(size + (event->action == ACTION_GROW ? 1 : -1), 1, LARGEST_SUBGRAPH) -
-                        USUAL_SUBGRAPH;
+        int size = is_ready ? (int)size_of(state, state->diagram.explanation) : state->size;
+        state->size = CLAMP(size + (event->action == ACTION_GROW ? 1 : -1), 1, LARGEST_SUBGRAPH);
         state->shown = 0;
     } else if (event->action == ACTION_PAN_LEFT || event->action == ACTION_PAN_RIGHT) {
         state->left += event->action == ACTION_PAN_LEFT ? -SIDESTEP : SIDESTEP;

@@ -62,6 +62,7 @@ static void adopt(struct app *app, Analysis *analysis) {
     loading_drop_analysis(app);
     details_forget_history(app->details);
     app->analysis = analysis;
+    app->method = analysis_suit_method(analysis, app->method);
     analysis_work_in_background(analysis, terminal_wake_descriptor());
     for (size_t view = 0; view < VIEW_COUNT; view++)
         app->states[view] = g_malloc0(VIEWS[view]->state_size);

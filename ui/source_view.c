@@ -2,6 +2,7 @@
 #include "base/text.h"
 #include "ui/entries.h"
 #include "ui/methods.h"
+#include "ui/samples_pane.h"
 #include "ui/source_pane.h"
 #include "ui/why_pane.h"
 
@@ -16,6 +17,7 @@ struct state {
     size_t top;
     int page;
     struct source_pane source;
+    struct samples_pane samples;
 };
 
 static void draw_entry(struct app *app, struct pen *pen, const Ranking *ranking,
@@ -83,7 +85,9 @@ static void draw(struct app *app, void *data, struct rect area) {
         draw_list(app, state, cut_left(&area, width), !state->in_source);
     if (has_both)
         draw_divider(cut_left(&area, 1));
-    if (area.width > 0)
+    if (area.width > 0 && analysis_network(app->analysis))
+        samples_pane_draw(app, &state->samples, area, state->in_source);
+    else if (area.width > 0)
         source_pane_draw(app, &state->source, area, state->in_source);
 }
 
@@ -97,6 +101,8 @@ static bool handle(struct app *app, void *data, const struct event *event) {
         return true;
     }
     bool for_source = event->pane ? event->pane == PANE_SOURCE : state->in_source;
+    if (for_source && analysis_network(app->analysis))
+        return samples_pane_handle(&state->samples, event);
     if (for_source || event->action == ACTION_LEFT || event->action == ACTION_RIGHT)
         return source_pane_handle(app, &state->source, event);
     const Ranking *ranking = app_ranking(app);
@@ -110,7 +116,7 @@ static bool handle(struct app *app, void *data, const struct event *event) {
 // What the file does not have may be in the ranking.
 static bool search(struct app *app, void *data, int direction) {
     struct state *state = data;
-    if (source_pane_search(app, direction))
+    if (!analysis_network(app->analysis) && source_pane_search(app, direction))
         return state->in_source = true;
     return search_entries(app, app_ranking(app), direction);
 }

@@ -89,7 +89,8 @@ static void handle_input(struct app *app, const struct keystroke *key) {
                         event.action == ACTION_CANCEL;
     else if (app->overlay)
         overlay_handle(app, key, &event);
-    else if (event.action == ACTION_NONE && key->kind == INPUT_KEY)
+    else if ((event.action == ACTION_NONE || !app_offers(app, event.action)) &&
+             key->kind == INPUT_KEY)
         app_say(app, "%s does nothing here; ? lists the keys.", key->name);
     else if (!VIEWS[app->view]->handle(app, app->states[app->view], &event))
         actions_handle(app, &event);

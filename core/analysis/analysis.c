@@ -86,14 +86,10 @@ static void begin_evidence(Analysis *analysis, uint32_t seed) {
     analysis->faults = faults_find(evidence);
 }
 
-Analysis *analysis_open(const struct analysis_options *options, struct progress *progress,
-                        GError **error) {
-    g_autoptr(Analysis) analysis = g_new0(Analysis, 1);
-    analysis->warnings = strings_new();
-    analysis->wake = -1;
-
+static bool load_program(Analysis *analysis, const char *root,
+                         const struct analysis_options *options, struct progress *progress,
+                         GError **error) {
     // libgit2 starts while the coverage is read.
-    g_autofree char *root = options->folder ? find_root(options) : NULL;
     struct opening opening = {.root = root, .warnings = strings_new()};
     struct job *job = root ? job_start(open_repo, &opening, -1) : NULL;
     g_auto(input_vec) inputs = {0};
@@ -106,17 +102,17 @@ Analysis *analysis_open(const struct analysis_options *options, struct progress 
     analysis->repo = job ? job_finish(job, NULL) : NULL;
     g_ptr_array_extend_and_steal(analysis->warnings, opening.warnings);
     if (!analysis->spectrum)
-        return NULL;
+        return false;
     if (analysis->repo && options->revision &&
         !(analysis->commit = repo_resolve(analysis->repo, options->revision, error)))
-        return NULL;
+        return false;
 
     progress_begin(progress, "Reading the source", 0);
     if (analysis->repo)
         locate_files(analysis);
     analysis->history.has_coverage = inputs_have_coverage(&inputs);
     if (!history_settle(analysis, options, error))
-        return NULL;
+        return false;
     if (!analysis->history.has_coverage)
         analysis->spectrum = spectrum_add_changes(analysis);
     if (!analysis->history.has_coverage && spectrum_line_count(analysis->spectrum) == 0) {
@@ -124,13 +120,26 @@ Analysis *analysis_open(const struct analysis_options *options, struct progress 
                 "%s: there is no coverage among the inputs, and no stack trace or change to go by. "
                 "Run `hotline run` to record it.",
                 inputs.items[0].path);
-        return NULL;
+        return false;
     }
     if (provenances->len > 0)
         analysis->fingerprint = g_strdup(((Provenance *)provenances->pdata[0])->fingerprint);
     analysis->order = place_order_new(analysis->spectrum, LAYER_LINE);
     sources_load(analysis, provenances, coverage_time);
     functions_settle(analysis);
+    return true;
+}
+
+Analysis *analysis_open(const struct analysis_options *options, struct progress *progress,
+                        GError **error) {
+    g_autoptr(Analysis) analysis = g_new0(Analysis, 1);
+    analysis->warnings = strings_new();
+    analysis->wake = -1;
+    g_autofree char *root = options->folder ? find_root(options) : NULL;
+    g_autofree char *extraction = network_find(root, options->inputs);
+    if (extraction ? !network_load(analysis, extraction, error)
+                   : !load_program(analysis, root, options, progress, error))
+        return NULL;
     if (!scopes_judge(analysis, options, error))
         return NULL;
     marks_load(analysis);
@@ -146,6 +155,7 @@ void analysis_close(Analysis *analysis) {
     sources_free(analysis);
     evidence_unref(analysis->evidence);
     program_free(analysis->program);
+    listing_free(analysis->network);
     place_order_clear(&analysis->order);
     spectrum_free(analysis->spectrum);
     repo_close(analysis->repo);

@@ -10,6 +10,7 @@
 #include "rank/ranker.h"
 #include "rank/ranking.h"
 #include "rank/subgraph.h"
+#include "rnn/listing.h"
 
 typedef struct analysis Analysis;
 
@@ -36,6 +37,12 @@ const Spectrum *analysis_spectrum(const Analysis *analysis);
 const GPtrArray *analysis_warnings(const Analysis *analysis);
 const char *analysis_root(const Analysis *analysis);   // NULL without a project
 const char *analysis_commit(const Analysis *analysis); // whose source is shown, or NULL
+
+// NULL unless the subject is a recurrent network.
+const Listing *analysis_network(const Analysis *analysis);
+
+// The combined ranker knows only programs, so for a network it gives way to a formula.
+struct method analysis_suit_method(const Analysis *analysis, struct method method);
 
 // Runs that count
 

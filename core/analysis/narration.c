@@ -18,6 +18,8 @@ char *narrate_edge(const Analysis *analysis, const Graph *graph, uint32_t number
     g_autofree char *from = narrate_node(analysis, graph, edge->from);
     g_autofree char *to = narrate_node(analysis, graph, edge->to);
     uint8_t traits = graph->nodes.items[edge->from].traits;
+    if (analysis_network(analysis))
+        return g_strdup_printf("%s goes to %s with probability %s.", from, to, edge->label);
     if (edge_returns(graph, edge))
         return g_strdup_printf("%s returns from %s to %s.", from, edge->label, to);
     if (edge->kind == EDGE_DATA)

@@ -45,7 +45,13 @@ static char *describe_place(Analysis *analysis, uint32_t line) {
 
 GPtrArray *analysis_reasons(Analysis *analysis, const Ranking *ranking, const struct entry *entry) {
     GPtrArray *reasons = strings_new();
-    if (analysis->history.has_coverage)
+    const Evidence *evidence = analysis->evidence;
+    if (analysis->network)
+        g_ptr_array_add(reasons, g_strdup_printf("Met by %u of the %u samples that the automaton "
+                                                 "gets wrong, and %u of the other %u.",
+                                                 evidence->ef[entry->element], evidence->failed,
+                                                 evidence->ep[entry->element], evidence->passed));
+    else if (analysis->history.has_coverage)
         g_ptr_array_add(reasons,
                         describe_coverage(analysis->evidence, entry->element, ranking->level));
     char *place = describe_place(analysis, entry->element);

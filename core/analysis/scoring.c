@@ -131,6 +131,8 @@ const Evidence *analysis_augmented(Analysis *analysis, const struct method *meth
 
 const Explanation *analysis_explanation(Analysis *analysis, const struct augmenter *augmenter,
                                         uint32_t line, struct progress *progress) {
+    if (analysis->network)
+        return listing_surroundings(analysis->network, line);
     return find_scoring(analysis, &(struct method){.augmenter = augmenter}, FOR_EXPLANATION, line,
                         progress)
         ->result;

@@ -22,7 +22,8 @@ struct analysis {
     struct place_order order;
     GPtrArray *warnings;
 
-    Repo *repo; // NULL without a project
+    Listing *network; // or NULL
+    Repo *repo;       // NULL without a project
     char *commit, *since;
     char *fingerprint; // of the run file, if there is one
     struct history history;
@@ -46,6 +47,10 @@ struct analysis {
 
     uint64_t *checked;
 };
+
+// The extraction that the inputs name, or with none a stored one newer than any run; or NULL.
+char *network_find(const char *root, char *const *inputs);
+bool network_load(Analysis *analysis, const char *path, GError **error);
 
 // Completes the functions that the coverage names.
 void functions_settle(Analysis *analysis);

@@ -2,7 +2,7 @@
 
 import sys
 
-from tests.bench import collecting, learning, loading, measure, screen
+from tests.bench import collecting, learning, loading, measure, networks, screen
 
 PARTS = {
     "matrix": loading.matrix,
@@ -16,6 +16,7 @@ PARTS = {
     "gan": learning.gan,
     "neural": learning.neural,
     "graph": learning.graph,
+    "rnn": networks.rnn,
     "walk": screen.graph_keys,
 }
 

@@ -1,0 +1,59 @@
+// A recurrent network as the subject.
+#include "analysis/state.h"
+
+#include "base/files.h"
+#include "spectrum/store.h"
+
+#include <sys/stat.h>
+
+static gint64 written_at(const char *path) {
+    struct stat status;
+    return lstat(path, &status) == 0 && S_ISREG(status.st_mode)
+               ? status.st_mtim.tv_sec * G_USEC_PER_SEC + status.st_mtim.tv_nsec / 1000
+               : 0;
+}
+
+char *network_find(const char *root, char *const *inputs) {
+    if (inputs && inputs[0]) {
+        g_autofree char *inside = g_build_filename(inputs[0], path_base(RNN_EXTRACTION), NULL);
+        return is_extraction_file(inputs[0]) ? g_strdup(inputs[0])
+               : is_extraction_file(inside)  ? g_steal_pointer(&inside)
+                                             : NULL;
+    }
+    g_autofree char *stored = root ? store_path(root, RNN_EXTRACTION) : NULL;
+    if (!stored || written_at(stored) == 0)
+        return NULL;
+    g_autofree char *store = store_path(root, NULL);
+    g_autoptr(GPtrArray) runs = store_find_run(store);
+    for (unsigned i = 0; i < runs->len; i++)
+        if (written_at(runs->pdata[i]) > written_at(stored))
+            return NULL;
+    return g_steal_pointer(&stored);
+}
+
+bool network_load(Analysis *analysis, const char *path, GError **error) {
+    analysis->network = listing_open(path, error);
+    if (!analysis->network)
+        return false;
+    analysis->spectrum = listing_spectrum(analysis->network);
+    analysis->order = place_order_new(analysis->spectrum, LAYER_LINE);
+    analysis->history.has_coverage = true;
+    analysis->sources = g_new0(struct source, LISTED_KIND_COUNT);
+    for (int kind = 0; kind < LISTED_KIND_COUNT; kind++)
+        analysis->sources[kind] =
+            (struct source){.covered = document_ref(analysis->network->documents[kind]),
+                            .current = document_ref(analysis->network->documents[kind]),
+                            .has_functions = true,
+                            .compared_with_head = true};
+    return true;
+}
+
+const Listing *analysis_network(const Analysis *analysis) {
+    return analysis->network;
+}
+
+struct method analysis_suit_method(const Analysis *analysis, struct method method) {
+    if (analysis->network && method.ranker == RANKERS)
+        method.ranker = FIRST_FORMULA;
+    return method;
+}
