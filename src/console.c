@@ -78,8 +78,10 @@ struct opening {
 static void *open_analysis(void *context, struct progress *progress, GError **error) {
     const struct opening *opening = context;
     Analysis *analysis = analysis_open(opening->options, progress, error);
-    if (analysis && opening->method)
-        analysis_prepare(analysis, opening->method, progress);
+    if (analysis && opening->method) {
+        struct method method = analysis_suit_method(analysis, *opening->method);
+        analysis_prepare(analysis, &method, progress);
+    }
     return analysis;
 }
 

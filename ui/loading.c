@@ -11,14 +11,14 @@ struct request {
 static void *load(void *context, struct progress *progress, GError **error) {
     g_autofree struct request *request = context;
     Analysis *analysis = analysis_open(&request->options, progress, error);
-    if (analysis)
+    if (analysis) {
         analysis_name_functions(analysis);
-    // The first frame then has the ranking that will mostly stay.
-    struct method quicker = request->method.ranker->quicker
-                                ? method_of(request->method.ranker->quicker)
-                                : method_of(FIRST_FORMULA);
-    if (analysis)
-        analysis_prepare(analysis, &quicker, NULL);
+        // The first frame then has the ranking that will mostly stay.
+        const struct ranker *quicker =
+            analysis_suit_method(analysis, request->method).ranker->quicker;
+        struct method first = method_of(quicker ? quicker : FIRST_FORMULA);
+        analysis_prepare(analysis, &first, NULL);
+    }
     g_free(request->inputs[0]);
     return analysis;
 }

@@ -4,15 +4,6 @@
 #include "base/files.h"
 #include "spectrum/store.h"
 
-#include <sys/stat.h>
-
-static gint64 written_at(const char *path) {
-    struct stat status;
-    return lstat(path, &status) == 0 && S_ISREG(status.st_mode)
-               ? status.st_mtim.tv_sec * G_USEC_PER_SEC + status.st_mtim.tv_nsec / 1000
-               : 0;
-}
-
 char *network_find(const char *root, char *const *inputs) {
     if (inputs && inputs[0]) {
         g_autofree char *inside = g_build_filename(inputs[0], path_base(RNN_EXTRACTION), NULL);
@@ -21,12 +12,13 @@ char *network_find(const char *root, char *const *inputs) {
                                              : NULL;
     }
     g_autofree char *stored = root ? store_path(root, RNN_EXTRACTION) : NULL;
-    if (!stored || written_at(stored) == 0)
+    if (!stored || !g_file_test(stored, G_FILE_TEST_IS_REGULAR) ||
+        g_file_test(stored, G_FILE_TEST_IS_SYMLINK))
         return NULL;
     g_autofree char *store = store_path(root, NULL);
     g_autoptr(GPtrArray) runs = store_find_run(store);
     for (unsigned i = 0; i < runs->len; i++)
-        if (written_at(runs->pdata[i]) > written_at(stored))
+        if (file_modified(runs->pdata[i]) > file_modified(stored))
             return NULL;
     return g_steal_pointer(&stored);
 }
