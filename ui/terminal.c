@@ -31,7 +31,7 @@ static struct {
     char reset[256]; // what ncurses would write on its way out
     size_t reset_length;
     struct sigaction before[NSIG];
-    volatile sig_atomic_t ending, lent;
+    volatile sig_atomic_t ending, suspending, lent;
 } terminal;
 
 // Input may be piped in while the keys still come from the terminal.
@@ -46,13 +46,38 @@ bool ui_has_terminal(void) {
     return keyboard && fclose(keyboard) == 0;
 }
 
+static void wake_up(void) {
+    uint64_t one = 1;
+    (void)!write(terminal.wake, &one, sizeof one);
+}
+
 // While another program has the terminal, Ctrl-C and Ctrl-\ are meant for that one.
 static void on_ending_signal(int number) {
     if (terminal.lent && (number == SIGINT || number == SIGQUIT))
         return;
     terminal.ending = true;
-    uint64_t one = 1;
-    (void)!write(terminal.wake, &one, sizeof one);
+    wake_up();
+}
+
+// ncurses' own handler drops a Ctrl-Z that comes while it paints, and may run on any thread.
+static void on_suspend_signal(int number) {
+    terminal.suspending = true;
+    wake_up();
+}
+
+static const struct sigaction SUSPEND = {.sa_handler = on_suspend_signal, .sa_flags = SA_RESTART};
+
+static void lend_terminal(void) {
+    endwin();
+    terminal.lent = true;
+    sigaction(SIGTSTP, &terminal.before[SIGTSTP], NULL);
+}
+
+static void take_terminal_back(void) {
+    sigaction(SIGTSTP, &SUSPEND, NULL);
+    terminal.lent = terminal.suspending = false;
+    clearok(curscr, true);
+    refresh();
 }
 
 // endwin is not safe in a handler.
@@ -65,6 +90,7 @@ static void on_fatal_signal(int number, siginfo_t *cause, void *context) {
 }
 
 static void catch_signals(void) {
+    sigaction(SIGTSTP, &SUSPEND, &terminal.before[SIGTSTP]);
     for (size_t i = 0; i < G_N_ELEMENTS(ENDING_SIGNALS); i++)
         sigaction(ENDING_SIGNALS[i], &(struct sigaction){.sa_handler = on_ending_signal},
                   &terminal.before[ENDING_SIGNALS[i]]);
@@ -141,6 +167,11 @@ void terminal_wait(int milliseconds) {
         terminal.ending = true;
     eventfd_t wakes = 0;
     eventfd_read(terminal.wake, &wakes);
+    if (terminal.suspending) {
+        lend_terminal();
+        raise(SIGTSTP);
+        take_terminal_back();
+    }
 }
 
 static struct keystroke read_mouse(void) {
@@ -175,7 +206,6 @@ static const char *special_name(wint_t code, bool is_function_key) {
 }
 
 struct keystroke terminal_read(void) {
-
     wint_t code = 0;
     int status = get_wch(&code);
     bool is_function_key = status == KEY_CODE_YES;
@@ -198,8 +228,7 @@ struct keystroke terminal_read(void) {
 
 bool terminal_run(char *const *arguments, const char *folder, char *const *environment,
                   GError **error) {
-    endwin();
-    terminal.lent = true;
+    lend_terminal();
     GPid child = 0;
     int status = 0;
     bool started = g_spawn_async_with_fds(folder, (char **)arguments, (char **)environment,
@@ -208,9 +237,7 @@ bool terminal_run(char *const *arguments, const char *folder, char *const *envir
     while (started && waitpid(child, &status, 0) < 0 && errno == EINTR)
         if (terminal.ending)
             kill(child, SIGHUP);
-    terminal.lent = false;
-    clearok(curscr, true);
-    refresh();
+    take_terminal_back();
     if (started && WIFEXITED(status) && WEXITSTATUS(status) != 0)
         return fail(error, "it ended with status %d", WEXITSTATUS(status));
     return started;
