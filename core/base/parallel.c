@@ -7,7 +7,8 @@
 #include <stdbool.h>
 
 enum {
-    MAX_THREADS = 16
+    MAX_THREADS = 16,
+    DEEP_STACK = 256 << 20
 };
 
 struct loop {
@@ -46,4 +47,16 @@ void parallel_for(size_t count, void (*work)(size_t index, void *context), void 
     take_turns(&loop);
     for (size_t i = 0; i < started; i++)
         pthread_join(helpers[i], NULL);
+}
+
+void call_on_deep_stack(void *(*work)(void *context), void *context) {
+    pthread_attr_t attributes;
+    pthread_attr_init(&attributes);
+    pthread_attr_setstacksize(&attributes, DEEP_STACK);
+    pthread_t thread = 0;
+    int problem = pthread_create(&thread, &attributes, work, context);
+    if (problem)
+        g_error("cannot start a thread: %s", g_strerror(problem));
+    pthread_join(thread, NULL);
+    pthread_attr_destroy(&attributes);
 }

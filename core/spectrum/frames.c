@@ -56,7 +56,7 @@ trace_vec trace_read(const char *output) {
     return trace;
 }
 
-void trace_clear(trace_vec *trace) {
+void trace_vec_clear(trace_vec *trace) {
     VEC_EACH(frame, trace) {
         g_free(frame->path);
         g_free(frame->function);

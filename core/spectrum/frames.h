@@ -14,8 +14,8 @@ typedef VEC(struct trace_frame) trace_vec;
 // Innermost first. `output` may be NULL.
 trace_vec trace_read(const char *output);
 
-void trace_clear(trace_vec *trace);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(trace_vec, trace_clear)
+void trace_vec_clear(trace_vec *trace);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(trace_vec, trace_vec_clear)
 
 // Finds files by the ends of their paths.
 typedef struct file_finder {
