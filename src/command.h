@@ -19,7 +19,7 @@ struct command {
 };
 
 extern const struct command view_command, run_command, rank_command, explain_command, probe_command,
-    commits_command, fit_command, rnn_command, eval_command, export_command;
+    commits_command, fit_command, rnn_command, smv_command, eval_command, export_command;
 
 // Whether to open the UI rather than print a report. It runs `collection` first, unless that is
 // NULL.

@@ -13,9 +13,8 @@ enum {
 
 // The first is what runs when no other is named.
 static const struct command *const COMMANDS[] = {
-    &view_command,  &run_command,     &rank_command, &explain_command,
-    &probe_command, &commits_command, &eval_command, &fit_command,
-    &rnn_command,   &export_command,  NULL};
+    &view_command, &run_command, &rank_command, &explain_command, &probe_command,  &commits_command,
+    &eval_command, &fit_command, &rnn_command,  &smv_command,     &export_command, NULL};
 
 static void print_wrapped(const char *heading, const char *text) {
     g_auto(GStrv) words = g_strsplit(text, " ", -1);

@@ -21,6 +21,8 @@ struct options {
     char *model, *vocabulary, *traces, *tokens, *clusters, *alpha, *theta;
     char *cell, *units, *layers, *epochs, *word2vec;
     gboolean relu, parentheses, no_retraining;
+    char *weights, *steps, *generated, *mutants, *held_out, *apart;
+    gboolean synchronous;
     char *to, *out;
     char *theme;
     gboolean ascii, no_mouse;

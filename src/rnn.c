@@ -191,10 +191,9 @@ static bool run_rnn(const struct options *options, GError **error) {
               option_seconds("--alpha", options->alpha, &work.extraction.alpha, error) &&
               (work.clusters <= MOST_CLUSTERS ||
                fail_as(error, ERROR_USAGE, "--clusters takes at most %d", MOST_CLUSTERS)) &&
-              (options->out || store_create(root, error)) &&
-              (options->out || !g_file_test(folder, G_FILE_TEST_IS_SYMLINK) ||
-               fail(error, "%s: is a symbolic link. Remove it.", folder)) &&
-              folder_create(folder, error) && console_follow(works[action], &work, error);
+              (options->out ? folder_create(folder, error)
+                            : store_create_folder(root, RNN_FOLDER, error)) &&
+              console_follow(works[action], &work, error);
     if (ok)
         writers[action](&work, as_json);
     classifier_clear(&work.classifier);

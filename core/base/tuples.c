@@ -15,7 +15,8 @@ static uint32_t *find_slot(const Tuples *tuples, const void *row) {
     }
     for (;; hash++) {
         uint32_t *slot = &tuples->slots[hash & (tuples->slot_count - 1)];
-        if (*slot == NONE || memcmp(tuples_row(tuples, *slot), row, tuples->width * sizeof hash) == 0)
+        if (*slot == NONE ||
+            memcmp(tuples_row(tuples, *slot), row, tuples->width * sizeof hash) == 0)
             return slot;
     }
 }
@@ -27,7 +28,8 @@ uint32_t tuples_find(const Tuples *tuples, const void *row) {
 uint32_t tuples_add(Tuples *tuples, const void *row) {
     if (tuples->count >= tuples->slot_count / 2) {
         tuples->slot_count = MAX(tuples->slot_count * 2, LEAST_SLOTS);
-        tuples->words = g_renew(uint64_t, tuples->words, tuples->slot_count / 2 * tuples->width + 1);
+        tuples->words =
+            g_renew(uint64_t, tuples->words, tuples->slot_count / 2 * tuples->width + 1);
         g_free(tuples->slots);
         tuples->slots = indices_new(tuples->slot_count);
         for (uint32_t number = 0; number < tuples->count; number++)
@@ -35,7 +37,8 @@ uint32_t tuples_add(Tuples *tuples, const void *row) {
     }
     uint32_t *slot = find_slot(tuples, row);
     if (*slot == NONE) {
-        memcpy(tuples->words + tuples->count * tuples->width, row, tuples->width * sizeof(uint64_t));
+        memcpy(tuples->words + tuples->count * tuples->width, row,
+               tuples->width * sizeof(uint64_t));
         *slot = tuples->count++;
     }
     return *slot;

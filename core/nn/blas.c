@@ -26,6 +26,16 @@ static void load(void) {
     sgemm = dlsym(library, "cblas_sgemm");
 }
 
+void blas_multiply_windows(struct window out, size_t rows, size_t columns, size_t depth,
+                           struct window left, struct window right, float scale, bool accumulate) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, load);
+    sgemm(CblasRowMajor, left.transposed ? CblasTrans : CblasNoTrans,
+          right.transposed ? CblasTrans : CblasNoTrans, (int)rows, (int)columns, (int)depth, scale,
+          left.values, (int)MAX(left.stride, 1), right.values, (int)MAX(right.stride, 1),
+          accumulate, (float *)out.values, (int)out.stride);
+}
+
 struct product {
     float *out;
     size_t rows, columns, depth, slices;
@@ -42,20 +52,17 @@ static void multiply_slice(size_t slice, void *context) {
     bool by_rows = p->rows == longer;
     size_t row = by_rows ? first : 0;
     size_t column = by_rows ? 0 : first;
-    sgemm(CblasRowMajor, p->left.transposed ? CblasTrans : CblasNoTrans,
-          p->right.transposed ? CblasTrans : CblasNoTrans, (int)(by_rows ? count : p->rows),
-          (int)(by_rows ? p->columns : count), (int)p->depth, 1,
-          p->left.values + row * (p->left.transposed ? 1 : p->depth),
-          (int)MAX(p->left.transposed ? p->rows : p->depth, 1),
-          p->right.values + column * (p->right.transposed ? p->depth : 1),
-          (int)MAX(p->right.transposed ? p->depth : p->columns, 1), p->accumulate,
-          p->out + row * p->columns + column, (int)p->columns);
+    struct window left = {p->left.values + row * (p->left.transposed ? 1 : p->depth),
+                          p->left.transposed ? p->rows : p->depth, p->left.transposed};
+    struct window right = {p->right.values + column * (p->right.transposed ? p->depth : 1),
+                           p->right.transposed ? p->depth : p->columns, p->right.transposed};
+    blas_multiply_windows((struct window){p->out + row * p->columns + column, p->columns, false},
+                          by_rows ? count : p->rows, by_rows ? p->columns : count, p->depth, left,
+                          right, 1, p->accumulate);
 }
 
 void blas_multiply(float *out, size_t rows, size_t columns, size_t depth, struct factor left,
                    struct factor right, bool accumulate) {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, load);
     size_t worth =
         MIN(rows * columns * depth / WORK_FOR_A_THREAD, MAX(rows, columns) / LEAST_SLICE);
     struct product product = {out, rows, columns, depth, 1, left, right, accumulate};

@@ -1,6 +1,11 @@
 #include "nn/model.h"
 
+#include "base/parallel.h"
 #include "nn/step.h"
+
+enum {
+    WORTH_THREADS = 1 << 20 // numbers in a model
+};
 
 static const float SQUARE_MOMENTUM = 0.999F, EPSILON = 1e-8F;
 
@@ -57,12 +62,38 @@ VECTORISED static void update(const struct parameter *parameter, struct adam ada
     }
 }
 
+float *parameter_moments(struct parameter *parameter) {
+    if (!parameter->moments)
+        parameter->moments = g_new0(float, 2 * tensor_size(&parameter->tensor) + 1);
+    return parameter->moments;
+}
+
+struct stepping {
+    const Model *model;
+    struct adam adam;
+};
+
+static void update_one(size_t index, void *context) {
+    const struct stepping *stepping = context;
+    parameter_moments(stepping->model->parameters.items[index]);
+    update(stepping->model->parameters.items[index], stepping->adam, (float)stepping->model->steps);
+}
+
 void model_step(Model *model, struct adam adam) {
     adam.momentum = adam.momentum != 0 ? adam.momentum : 0.9F;
     model->steps++;
-    VEC_EACH(each, &model->parameters) {
-        if (!(*each)->moments)
-            (*each)->moments = g_new0(float, 2 * tensor_size(&(*each)->tensor) + 1);
-        update(*each, adam, (float)model->steps);
-    }
+    size_t size = 0;
+    VEC_EACH(parameter, &model->parameters)
+        size += tensor_size(&(*parameter)->tensor);
+    if (size >= WORTH_THREADS)
+        parallel_for(model->parameters.count, update_one, &(struct stepping){model, adam});
+    for (size_t i = 0; size < WORTH_THREADS && i < model->parameters.count; i++)
+        update_one(i, &(struct stepping){model, adam});
+}
+
+Tensor *model_find(const Model *model, const char *name) {
+    VEC_EACH(parameter, &model->parameters)
+        if (strcmp((*parameter)->name, name) == 0)
+            return &(*parameter)->tensor;
+    return NULL;
 }

@@ -25,6 +25,12 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Model, model_clear)
 Tensor *model_add(Model *model, size_t rows, size_t columns, float centre, float spread,
                   const char *name, ...) G_GNUC_PRINTF(6, 7);
 
+// NULL when it has none of that name.
+Tensor *model_find(const Model *model, const char *name);
+
+// Makes them, as zeros, if there are none yet.
+float *parameter_moments(struct parameter *parameter);
+
 // A frozen model's parameters are constants, so gradients only pass through it.
 void model_freeze(Model *model, bool frozen);
 

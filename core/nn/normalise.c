@@ -9,12 +9,12 @@ static inline float mean_of(const float *values, size_t count) {
     return sum / (float)count;
 }
 
-// Returns the logarithm of the sum of the exponentials.
-VECTORISED static float softmax(float *restrict out, const float *x, size_t count) {
+VECTORISED float floats_softmax(float *out, const float *x, size_t count) {
     float highest = -INFINITY;
 #pragma omp simd reduction(max : highest)
     for (size_t i = 0; i < count; i++)
         highest = MAX(x[i], highest);
+#pragma omp simd
     for (size_t i = 0; i < count; i++)
         out[i] = quick_exp(x[i] - highest);
     float sum = mean_of(out, count) * (float)count;
@@ -40,7 +40,7 @@ Tensor *nn_softmax(Tape *tape, const Tensor *x) {
     Tensor *out =
         tape_record(tape, x->rows, x->columns, (struct step){softmax_backward, .first = x});
     for (size_t row = 0; row < x->rows; row++)
-        softmax(tensor_row(out, row), tensor_row(x, row), x->columns);
+        floats_softmax(tensor_row(out, row), tensor_row(x, row), x->columns);
     return out;
 }
 
@@ -62,7 +62,7 @@ Tensor *nn_class_loss(Tape *tape, const Tensor *logits, const uint32_t *classes)
     out->values[0] = 0;
     for (size_t row = 0; row < logits->rows; row++)
         out->values[0] +=
-            softmax(tensor_row(chances, row), tensor_row(logits, row), logits->columns) -
+            floats_softmax(tensor_row(chances, row), tensor_row(logits, row), logits->columns) -
             tensor_row(logits, row)[classes[row]];
     return out;
 }

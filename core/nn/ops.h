@@ -12,6 +12,15 @@ Tensor *nn_linear(Tape *tape, const Tensor *x, const Tensor *weights, const Tens
 // left [n, k] times right [k, m].
 Tensor *nn_product(Tape *tape, const Tensor *left, const Tensor *right);
 
+// The rows of one sequence, among the queries and among the keys and values.
+struct sequence_rows {
+    size_t first_query, queries, first_key, keys;
+};
+
+// Scaled dot-product attention within each sequence. The heads share the columns equally.
+Tensor *nn_attention(Tape *tape, Tensor *const parts[3], size_t heads,
+                     const struct sequence_rows *sequences, size_t count);
+
 // Cell by cell
 
 enum activation {

@@ -31,6 +31,8 @@ static float decode(const char *type, const char *bytes) {
 static bool read_tensor(const cJSON *entry, const char *data, size_t size, Model *model,
                         GError **error) {
     const char *type = json_text(entry, "dtype");
+    if (g_str_has_suffix(entry->string, "position_ids")) // a counter that transformers once saved
+        return true;
     if (!type || !text_is_one_of(type, "F16 BF16 F32 F64"))
         return fail(error, "%s is of type %s. Save the weights as floats.", entry->string,
                     type ? type : "none");
@@ -49,11 +51,15 @@ static bool read_tensor(const cJSON *entry, const char *data, size_t size, Model
         return fail(error, "%s does not fit its shape or the file. Save the weights again.",
                     entry->string);
     Tensor *tensor = model_add(model, (size_t)rows, (size_t)columns, 0, 0, "%s", entry->string);
+    if (width == sizeof(float))
+        memcpy(tensor->values, data + (size_t)start, tensor_size(tensor) * width);
+    for (size_t i = 0; width != sizeof(float) && i < tensor_size(tensor); i++)
+        tensor->values[i] = decode(type, data + (size_t)start + i * width);
+    int flaws = 0;
     for (size_t i = 0; i < tensor_size(tensor); i++)
-        if (!isfinite(tensor->values[i] = decode(type, data + (size_t)start + i * width)))
-            return fail(error, "%s holds NaN or infinity. Its training has diverged.",
-                        entry->string);
-    return true;
+        flaws |= !(fabsf(tensor->values[i]) <= FLT_MAX);
+    return !flaws ||
+           fail(error, "%s holds NaN or infinity. Its training has diverged.", entry->string);
 }
 
 bool safetensors_read(const char *path, Model *model, cJSON **metadata, GError **error) {
@@ -86,27 +92,38 @@ bool safetensors_read(const char *path, Model *model, cJSON **metadata, GError *
     return true;
 }
 
+struct writing {
+    const Model *model;
+    const char *header;
+};
+
+static void write_tensors(FILE *file, const void *context) {
+    const struct writing *writing = context;
+    int padding = (int)(-strlen(writing->header) % 8);
+    fwrite(&(uint64_t){strlen(writing->header) + (size_t)padding}, sizeof(uint64_t), 1, file);
+    fprintf(file, "%s%*s", writing->header, padding, "");
+    VEC_EACH(each, &writing->model->parameters)
+        fwrite((*each)->tensor.values, sizeof(float), tensor_size(&(*each)->tensor), file);
+}
+
 bool safetensors_write(const char *path, const Model *model, const cJSON *metadata,
                        GError **error) {
     g_autoptr(cJSON) header = cJSON_CreateObject();
     cJSON_AddItemToObject(header, "__metadata__", cJSON_Duplicate(metadata, true));
-    g_autoptr(GString) data = g_string_new(NULL);
+    double offsets[2] = {0};
     VEC_EACH(each, &model->parameters) {
         const Tensor *tensor = &(*each)->tensor;
-        bool is_vector = tensor->rows == 1 && strstr((*each)->name, "bias");
+        bool is_vector =
+            tensor->rows == 1 && (strstr((*each)->name, "bias") || strstr((*each)->name, "Norm"));
         double shape[] = {(double)tensor->rows, (double)tensor->columns};
-        double offsets[] = {(double)data->len,
-                            (double)(data->len + tensor_size(tensor) * sizeof(float))};
+        offsets[0] = offsets[1];
+        offsets[1] += (double)(tensor_size(tensor) * sizeof(float));
         cJSON *entry = cJSON_AddObjectToObject(header, (*each)->name);
         cJSON_AddStringToObject(entry, "dtype", "F32");
         cJSON_AddItemToObject(entry, "shape",
                               cJSON_CreateDoubleArray(shape + is_vector, 2 - is_vector));
         cJSON_AddItemToObject(entry, "data_offsets", cJSON_CreateDoubleArray(offsets, 2));
-        g_string_append_len(data, (const char *)tensor->values, (gssize)(offsets[1] - offsets[0]));
     }
     g_autofree char *text = cJSON_PrintUnformatted(header);
-    g_autofree char *padded = g_strdup_printf("%s%*s", text, (int)(-strlen(text) % 8), "");
-    uint64_t length = strlen(padded);
-    g_string_prepend_len(g_string_prepend(data, padded), (const char *)&length, sizeof length);
-    return file_put(path, data->str, data->len, 0666, error);
+    return file_write(path, write_tensors, &(struct writing){model, text}, error);
 }

@@ -80,3 +80,6 @@ static inline float quick_exp(float x) {
 static inline float quick_sigmoid(float x) {
     return 1 / (1 + quick_exp(-x));
 }
+
+// Returns the logarithm of the sum of the exponentials. `out` may be `x`.
+float floats_softmax(float *out, const float *x, size_t count);

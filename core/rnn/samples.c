@@ -1,6 +1,7 @@
 #include "rnn/samples.h"
 
 #include "base/files.h"
+#include "base/sheet.h"
 #include "base/stream.h"
 #include "base/text.h"
 
@@ -37,59 +38,6 @@ char *sample_text(const Samples *samples, const struct sample *sample) {
         g_string_append(g_string_append(text, text->len && !samples->by_character ? " " : ""),
                         samples->words.strings.items[*token]);
     return g_string_free(text, false);
-}
-
-struct table {
-    GPtrArray *rows; // of lists of cells
-    GStrvBuilder *row;
-    bool has_text;
-};
-
-static void end_cell(void *text, size_t length, void *context) {
-    struct table *table = context;
-    g_autofree char *cell = g_strndup(text ? text : "", length);
-    g_strv_builder_add(table->row, cell);
-    table->has_text |= length > 0;
-}
-
-static void end_row(int ending, void *context) {
-    struct table *table = context;
-    g_auto(GStrv) cells = g_strv_builder_end(table->row);
-    if (table->has_text)
-        g_ptr_array_add(table->rows, g_steal_pointer(&cells));
-    table->has_text = false;
-}
-
-// The first line shows the separator. Unless a TSV quotes every cell, its quotes are plain text.
-static GPtrArray *read_table(const char *path, GError **error) {
-    g_autoptr(Stream) stream = stream_open(path, NULL, error);
-    g_autoptr(GPtrArray) rows = g_ptr_array_new_with_free_func((GDestroyNotify)g_strfreev);
-    g_autoptr(GStrvBuilder) row = g_strv_builder_new();
-    struct table table = {rows, row, false};
-    struct csv_parser parser;
-    csv_init(&parser, 0);
-    size_t length = 0;
-    for (char *line; stream && (line = stream_line(stream, &length));) {
-        const char *separator = strchr(line, '\t') ? "\t" : strpbrk(line, ",;");
-        if (rows->len == 0 && separator) {
-            csv_set_delim(&parser, (unsigned char)*separator);
-            csv_set_quote(&parser, *separator == '\t' && !strstr(line, "\"\t\"") ? '\0' : '"');
-        }
-        line[length] = '\n';
-        csv_parse(&parser, line, length + 1, end_cell, end_row, &table);
-    }
-    csv_fini(&parser, end_cell, end_row, &table);
-    csv_free(&parser);
-    return stream && stream_check(stream, error) ? g_steal_pointer(&rows) : NULL;
-}
-
-static uint32_t find_column(char *const *heading, const char *names) {
-    for (uint32_t column = 0; heading[column]; column++) {
-        g_autofree char *name = g_ascii_strdown(heading[column], -1);
-        if (text_is_one_of(name, names))
-            return column;
-    }
-    return NONE;
 }
 
 static GPtrArray *distinct_cells(const GPtrArray *rows, unsigned first, uint32_t column) {
@@ -140,7 +88,7 @@ static bool check_labels(const GPtrArray *labels, const char *path, GError **err
 }
 
 static bool read_labelled(Samples *samples, const char *path, GError **error) {
-    g_autoptr(GPtrArray) rows = read_table(path, error);
+    g_autoptr(GPtrArray) rows = sheet_read(path, error);
     if (!rows || rows->len == 0)
         return rows != NULL;
     char **heading = rows->pdata[0];
@@ -150,9 +98,9 @@ static bool read_labelled(Samples *samples, const char *path, GError **error) {
                         "%s: row %u has %u cells. Each needs a label and a text, in as many cells "
                         "as the first; or name a file for each class.",
                         path, i + 1, g_strv_length(rows->pdata[i]));
-    uint32_t columns[] = {find_column(heading, "label class target"),
-                          find_column(heading, "text sentence review tokens"),
-                          find_column(heading, "split")};
+    uint32_t columns[] = {sheet_column(heading, "label class target"),
+                          sheet_column(heading, "text sentence review tokens"),
+                          sheet_column(heading, "split")};
     unsigned first = columns[0] != NONE && columns[1] != NONE;
     if (!first && heading[2] && (*heading[2] || heading[3]))
         return fail(error,

@@ -24,8 +24,10 @@ struct finder {
     bool has_shunned_more;
 };
 
-static bool stays_within(const Cycles *cycles, const Arena *arena, uint32_t move, uint32_t component) {
-    return !bitset_has(cycles->shunned, move) && cycles->components[arena->moves.items[move].to] == component;
+static bool stays_within(const Cycles *cycles, const Arena *arena, uint32_t move,
+                         uint32_t component) {
+    return !bitset_has(cycles->shunned, move) &&
+           cycles->components[arena->moves.items[move].to] == component;
 }
 
 static const uint64_t *marks_of(const Arena *arena, uint32_t move) {
@@ -38,8 +40,11 @@ static bool is_fair(struct finder *finder, const uint32_t *nodes, size_t count) 
     bool is_cycle = false;
     memset(finder->seen, 0, arena->marks.width * sizeof *finder->seen);
     for (size_t i = 0; i < count; i++)
-        for (uint32_t move = arena_first(arena, nodes[i]); move < arena_end(arena, nodes[i]); move++)
-            for (size_t word = 0; stays_within(&finder->cycles, arena, move, nodes[0]) && word < arena->marks.width; word++) {
+        for (uint32_t move = arena_first(arena, nodes[i]); move < arena_end(arena, nodes[i]);
+             move++)
+            for (size_t word = 0;
+                 stays_within(&finder->cycles, arena, move, nodes[0]) && word < arena->marks.width;
+                 word++) {
                 finder->seen[word] |= marks_of(arena, move)[word];
                 is_cycle = true;
             }
@@ -47,8 +52,11 @@ static bool is_fair(struct finder *finder, const uint32_t *nodes, size_t count) 
     for (; mark < finder->fairness.required; mark++)
         is_cycle = is_cycle && bitset_has(finder->seen, mark);
     for (; is_cycle && mark < finder->fairness.required + 2 * finder->fairness.pairs; mark += 2)
-        for (size_t i = 0; bitset_has(finder->seen, mark) && !bitset_has(finder->seen, mark + 1) && i < count; i++)
-            for (uint32_t move = arena_first(arena, nodes[i]); move < arena_end(arena, nodes[i]); move++)
+        for (size_t i = 0;
+             bitset_has(finder->seen, mark) && !bitset_has(finder->seen, mark + 1) && i < count;
+             i++)
+            for (uint32_t move = arena_first(arena, nodes[i]); move < arena_end(arena, nodes[i]);
+                 move++)
                 if (bitset_has(marks_of(arena, move), mark)) {
                     bitset_add(finder->cycles.shunned, move);
                     finder->has_shunned_more = true;
@@ -86,7 +94,8 @@ static void search_from(struct finder *finder, uint32_t start, const bool *insid
             continue;
         }
         uint32_t to = arena->moves.items[finder->next_move[node]].to;
-        bool is_open = !bitset_has(finder->cycles.shunned, finder->next_move[node]) && (!inside || inside[to]);
+        bool is_open =
+            !bitset_has(finder->cycles.shunned, finder->next_move[node]) && (!inside || inside[to]);
         if (is_open && finder->order[to] == NONE) {
             VEC_PUSH(&finder->path, to);
             continue;
@@ -101,8 +110,10 @@ Cycles cycles_find(const Arena *arena, struct fairness fairness, const bool *ins
     g_autofree uint32_t *lowest = indices_new(arena->node_count);
     g_autofree uint32_t *next_move = indices_new(arena->node_count);
     g_autofree uint64_t *seen = g_new(uint64_t, arena->marks.width);
-    struct finder finder = {arena, fairness, {indices_new(arena->node_count), bitset_new(arena->moves.count)},
-                            order, lowest, next_move, .seen = seen};
+    struct finder finder = {
+        arena,       fairness, {indices_new(arena->node_count), bitset_new(arena->moves.count)},
+        order,       lowest,   next_move,
+        .seen = seen};
     do {
         finder.has_shunned_more = false;
         for (uint32_t node = 0; node < arena->node_count; node++)
@@ -121,7 +132,8 @@ static uint32_t origin_of(const Arena *arena, uint32_t move) {
 }
 
 // `arrivals` has the move by which each node was first reached.
-static uint32_t append_way(const Arena *arena, const uint32_t *arrivals, uint32_t last, index_vec *moves) {
+static uint32_t append_way(const Arena *arena, const uint32_t *arrivals, uint32_t last,
+                           index_vec *moves) {
     g_auto(index_vec) backwards = {0};
     for (uint32_t move = last; move != NONE; move = arrivals[origin_of(arena, move)])
         VEC_PUSH(&backwards, move);
@@ -131,12 +143,14 @@ static uint32_t append_way(const Arena *arena, const uint32_t *arrivals, uint32_
 }
 
 // Walks within the component to a move with the mark or, for NONE, to the node `home`.
-static uint32_t walk(const Cycles *cycles, const Arena *arena, uint32_t from, uint32_t mark, uint32_t home, index_vec *moves) {
+static uint32_t walk(const Cycles *cycles, const Arena *arena, uint32_t from, uint32_t mark,
+                     uint32_t home, index_vec *moves) {
     g_autofree uint32_t *arrivals = indices_new(arena->node_count);
     g_auto(index_vec) queue = {0};
     VEC_PUSH(&queue, from);
     for (size_t i = 0; i < queue.count; i++)
-        for (uint32_t move = arena_first(arena, queue.items[i]); move < arena_end(arena, queue.items[i]); move++) {
+        for (uint32_t move = arena_first(arena, queue.items[i]);
+             move < arena_end(arena, queue.items[i]); move++) {
             uint32_t to = arena->moves.items[move].to;
             if (!stays_within(cycles, arena, move, cycles->components[from]))
                 continue;
@@ -152,7 +166,8 @@ static uint32_t walk(const Cycles *cycles, const Arena *arena, uint32_t from, ui
     return from;
 }
 
-void cycles_go_round(const Cycles *cycles, const Arena *arena, struct fairness fairness, uint32_t node, index_vec *moves) {
+void cycles_go_round(const Cycles *cycles, const Arena *arena, struct fairness fairness,
+                     uint32_t node, index_vec *moves) {
     size_t first = moves->count;
     uint32_t at = node;
     for (uint32_t i = 0; i < fairness.required + fairness.pairs; i++) {

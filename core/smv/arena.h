@@ -42,7 +42,8 @@ void cycles_clear(Cycles *cycles);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Cycles, cycles_clear)
 
 // Appends the moves of a short fair cycle through a node that is on one.
-void cycles_go_round(const Cycles *cycles, const Arena *arena, struct fairness fairness, uint32_t node, index_vec *moves);
+void cycles_go_round(const Cycles *cycles, const Arena *arena, struct fairness fairness,
+                     uint32_t node, index_vec *moves);
 
 // A way through an arena.
 typedef struct route {

@@ -34,7 +34,8 @@ static void spread(const struct labelling *labelling, bool *set, const bool *way
         if (set[state])
             VEC_PUSH(&queue, state);
     for (size_t i = 0; i < queue.count; i++)
-        for (uint32_t at = labelling->entering[queue.items[i]]; at < labelling->entering[queue.items[i] + 1]; at++) {
+        for (uint32_t at = labelling->entering[queue.items[i]];
+             at < labelling->entering[queue.items[i] + 1]; at++) {
             uint32_t source = labelling->sources[at];
             if (!set[source] && (!way || way[source])) {
                 set[source] = true;
@@ -55,11 +56,15 @@ static bool *complement(const struct labelling *labelling, const bool *set, bool
     return rest;
 }
 
-static void label_some_path(const struct labelling *labelling, enum goal_kind kind, const bool *first, const bool *second, bool *set) {
+static void label_some_path(const struct labelling *labelling, enum goal_kind kind,
+                            const bool *first, const bool *second, bool *set) {
     const Arena *arena = labelling->arena;
     for (uint32_t state = 0; state < arena->node_count; state++) {
-        set[state] = kind == GOAL_UNTIL ? second[state] : kind == GOAL_OR ? first[state] || second[state] : kind != GOAL_NEXT && first[state] && second[state];
-        for (uint32_t move = arena_first(arena, state); kind == GOAL_NEXT && move < arena_end(arena, state); move++)
+        set[state] = kind == GOAL_UNTIL ? second[state]
+                     : kind == GOAL_OR  ? first[state] || second[state]
+                                        : kind != GOAL_NEXT && first[state] && second[state];
+        for (uint32_t move = arena_first(arena, state);
+             kind == GOAL_NEXT && move < arena_end(arena, state); move++)
             set[state] |= first[arena->moves.items[move].to];
     }
     if (kind == GOAL_RELEASE)
@@ -68,11 +73,14 @@ static void label_some_path(const struct labelling *labelling, enum goal_kind ki
         spread(labelling, set, kind == GOAL_UNTIL ? first : second);
 }
 
-static void label(const struct labelling *labelling, const Space *space, const struct subgoal *part) {
+static void label(const struct labelling *labelling, const Space *space,
+                  const struct subgoal *part) {
     uint32_t count = labelling->arena->node_count;
     bool *set = new_set(labelling);
     for (uint32_t state = 0; part->kind == GOAL_FACT && state < count; state++)
-        set[state] = labelling->fair[state] && bitset_has(tuples_row(&space->arena.marks, space->own_marks.items[state]), part->first);
+        set[state] =
+            labelling->fair[state] &&
+            bitset_has(tuples_row(&space->arena.marks, space->own_marks.items[state]), part->first);
     if (part->kind == GOAL_FACT)
         return;
     const bool *first = labelling->sets->pdata[part->first];
@@ -83,7 +91,11 @@ static void label(const struct labelling *labelling, const Space *space, const s
     }
     g_autofree bool *not_first = complement(labelling, first, g_new(bool, count));
     g_autofree bool *not_second = complement(labelling, second, g_new(bool, count));
-    label_some_path(labelling, part->kind == GOAL_NEXT ? GOAL_NEXT : part->kind == GOAL_UNTIL ? GOAL_RELEASE : GOAL_UNTIL, not_first, not_second, set);
+    label_some_path(labelling,
+                    part->kind == GOAL_NEXT    ? GOAL_NEXT
+                    : part->kind == GOAL_UNTIL ? GOAL_RELEASE
+                                               : GOAL_UNTIL,
+                    not_first, not_second, set);
     complement(labelling, set, set);
 }
 
@@ -109,7 +121,8 @@ enum truth branching_search(const Space *space, const Goal *goal, Budget *budget
     if (state == arena->start_count)
         return TRUTH_FALSE;
     const struct subgoal *whole = VEC_LAST(&goal->parts);
-    const struct subgoal *way = whole->kind == GOAL_UNTIL && !whole->on_all_paths ? &goal->parts.items[whole->first] : NULL;
+    const struct subgoal *way =
+        whole->kind == GOAL_UNTIL && !whole->on_all_paths ? &goal->parts.items[whole->first] : NULL;
     if (way && way->kind == GOAL_FACT && design->facts.items[way->first] == TERM_TRUE)
         for (state = 0; !((bool *)sets->pdata[whole->second])[state];)
             state++;

@@ -1,4 +1,5 @@
-// How much longer a search may go on. Counting work, not time, gives the same result on any machine.
+// How much longer a search may go on. Counting work, not time, gives the same result on any
+// machine.
 #pragma once
 
 #include "base/progress.h"
@@ -19,7 +20,8 @@ static inline Budget budget_of_work(double seconds, struct progress *progress) {
 }
 
 static inline Budget budget_of_time(double seconds, struct progress *progress) {
-    return (Budget){INT64_MAX, g_get_monotonic_time() + (int64_t)(seconds * G_USEC_PER_SEC), .progress = progress};
+    return (Budget){INT64_MAX, g_get_monotonic_time() + (int64_t)(seconds * G_USEC_PER_SEC),
+                    .progress = progress};
 }
 
 // False once it is spent.
@@ -28,7 +30,8 @@ static inline bool budget_spend(Budget *budget, size_t work) {
     budget->unwatched += (int64_t)work;
     if (budget->unwatched > WORK_IN_A_SECOND / 10000) {
         budget->unwatched = 0;
-        if (!progress_advance(budget->progress, 0, NULL) || (budget->deadline && g_get_monotonic_time() > budget->deadline))
+        if (!progress_advance(budget->progress, 0, NULL) ||
+            (budget->deadline && g_get_monotonic_time() > budget->deadline))
             budget->deadline = -1;
     }
     return budget->work > 0 && budget->deadline >= 0;

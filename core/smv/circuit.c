@@ -29,7 +29,8 @@ void circuit_clear(Circuit *circuit) {
 }
 
 uint32_t circuit_constant(Circuit *circuit, struct type type, scalar value) {
-    struct term term = {OP_CONSTANT, 0, type, {(uint32_t)value, (uint32_t)(value >> 32), (uint32_t)(value >> 64)}};
+    struct term term = {
+        OP_CONSTANT, 0, type, {(uint32_t)value, (uint32_t)(value >> 32), (uint32_t)(value >> 64)}};
     return intern(circuit, term, value, 1);
 }
 
@@ -61,9 +62,9 @@ void circuit_members(const Circuit *circuit, uint32_t term, const scalar *values
             VEC_PUSH(spans, (struct span){values[set->operands[0]], values[set->operands[1]], 0});
             return;
         }
-                circuit_members(circuit, set->operands[smaller_side(circuit, set)], values, spans);
+        circuit_members(circuit, set->operands[smaller_side(circuit, set)], values, spans);
         term = set->operands[!smaller_side(circuit, set)];
-}
+    }
 }
 
 static bool set_has(const Circuit *circuit, uint32_t term, const scalar *values, scalar wanted) {
@@ -82,7 +83,7 @@ static bool is_within(const Circuit *circuit, const struct term *term, const sca
         return values[term->operands[0]] == values[term->operands[1]];
     if (!(circuit_term(circuit, term->operands[0])->traits & IS_SET))
         return set_has(circuit, term->operands[1], values, values[term->operands[0]]);
-span_vec parts = {0};
+    span_vec parts = {0};
     span_vec whole = {0};
     circuit_members(circuit, term->operands[0], values, &parts);
     circuit_members(circuit, term->operands[1], values, &whole);
@@ -97,46 +98,78 @@ span_vec parts = {0};
 
 static scalar calculate(const struct term *term, scalar a, scalar b) {
     bool shifts = term->operation == OP_LEFT || term->operation == OP_RIGHT;
-    if (shifts ? b < 0 || b > term->type.width : b == 0 && (term->operation == OP_DIVIDE || term->operation == OP_MOD))
+    if (shifts ? b < 0 || b > term->type.width
+               : b == 0 && (term->operation == OP_DIVIDE || term->operation == OP_MOD))
         return UNDEFINED;
     scalar result = a;
     switch (term->operation) {
-    case OP_ADD: result = a + b; break;
-    case OP_SUBTRACT: result = a - b; break;
+    case OP_ADD:
+        result = a + b;
+        break;
+    case OP_SUBTRACT:
+        result = a - b;
+        break;
     case OP_MULTIPLY:
         if (__builtin_mul_overflow(a, b, &result) && term->type.width == 0)
             return UNDEFINED;
         break;
-    case OP_DIVIDE: result = a / b; break;
-    case OP_MOD: result = a % b; break;
-    case OP_BIT_AND: result = a & b; break;
-    case OP_BIT_OR: result = a | b; break;
-    case OP_BIT_XOR: result = a ^ b; break;
-    case OP_LEFT: result = (scalar)((wide_bits)a << b); break;
-    case OP_RIGHT: result = a >> b; break;
-    default: break;
+    case OP_DIVIDE:
+        result = a / b;
+        break;
+    case OP_MOD:
+        result = a % b;
+        break;
+    case OP_BIT_AND:
+        result = a & b;
+        break;
+    case OP_BIT_OR:
+        result = a | b;
+        break;
+    case OP_BIT_XOR:
+        result = a ^ b;
+        break;
+    case OP_LEFT:
+        result = (scalar)((wide_bits)a << b);
+        break;
+    case OP_RIGHT:
+        result = a >> b;
+        break;
+    default:
+        break;
     }
     return scalar_wrap(result, term->type);
 }
 
-static inline scalar value_of(const Circuit *circuit, const struct term *term, uint32_t number, const scalar *values) {
+static inline scalar value_of(const Circuit *circuit, const struct term *term, uint32_t number,
+                              const scalar *values) {
     scalar a = values[term->operands[0]];
     scalar b = values[term->operands[1]];
     bool is_defined = a != UNDEFINED && b != UNDEFINED;
     switch (term->operation) {
-    case OP_NOT: return is_defined ? !a : UNDEFINED;
-    case OP_AND: return a == false || b == false ? false : is_defined ? true : UNDEFINED;
-    case OP_OR: return a == true || b == true ? true : is_defined ? false : UNDEFINED;
-    case OP_IMPLIES: return a == false || b == true ? true : is_defined ? false : UNDEFINED;
-    case OP_IF: return a == true ? b : a == false ? values[term->operands[2]] : UNDEFINED;
-    case OP_MARK: return a;
-    case OP_EQUAL: return is_defined ? a == b : UNDEFINED;
-    case OP_LESS: return is_defined ? a < b : UNDEFINED;
+    case OP_NOT:
+        return is_defined ? !a : UNDEFINED;
+    case OP_AND:
+        return a == false || b == false ? false : is_defined ? true : UNDEFINED;
+    case OP_OR:
+        return a == true || b == true ? true : is_defined ? false : UNDEFINED;
+    case OP_IMPLIES:
+        return a == false || b == true ? true : is_defined ? false : UNDEFINED;
+    case OP_IF:
+        return a == true ? b : a == false ? values[term->operands[2]] : UNDEFINED;
+    case OP_MARK:
+        return a;
+    case OP_EQUAL:
+        return is_defined ? a == b : UNDEFINED;
+    case OP_LESS:
+        return is_defined ? a < b : UNDEFINED;
     case OP_RANGE:
-    case OP_UNION: return is_defined ? number : UNDEFINED;
+    case OP_UNION:
+        return is_defined ? number : UNDEFINED;
     case OP_IN:
-    case OP_ASSIGN: return is_defined ? is_within(circuit, term, values) : UNDEFINED;
-    default: return is_defined ? calculate(term, a, b) : UNDEFINED;
+    case OP_ASSIGN:
+        return is_defined ? is_within(circuit, term, values) : UNDEFINED;
+    default:
+        return is_defined ? calculate(term, a, b) : UNDEFINED;
     }
 }
 
@@ -146,7 +179,8 @@ void circuit_evaluate(const Circuit *circuit, const uint32_t *terms, size_t coun
 }
 
 // The operand that the term comes down to, or NONE.
-static uint32_t simplify(const Circuit *circuit, enum operation operation, const uint32_t *operands) {
+static uint32_t simplify(const Circuit *circuit, enum operation operation,
+                         const uint32_t *operands) {
     const struct term *first = circuit_term(circuit, operands[0]);
     if (operation == OP_NOT && first->operation == OP_NOT)
         return first->operands[0];
@@ -171,7 +205,8 @@ uint32_t circuit_add(Circuit *circuit, enum operation operation, struct type typ
         term.traits |= circuit_term(circuit, term.operands[i])->traits;
         is_fixed &= circuit->constants.items[term.operands[i]] != UNDEFINED;
         uint32_t size = circuit->set_sizes.items[term.operands[i]];
-        set_size = operation == OP_UNION && i < 2 ? MIN(set_size + size, INT32_MAX) : MAX(set_size, size);
+        set_size =
+            operation == OP_UNION && i < 2 ? MIN(set_size + size, INT32_MAX) : MAX(set_size, size);
     }
     term.traits |= operation == OP_RANGE ? IS_SET : operation >= OP_NEXT ? IS_TEMPORAL : 0;
     term.traits &= operation == OP_IN || operation == OP_ASSIGN ? ~IS_SET : UINT8_MAX;
@@ -220,7 +255,9 @@ void spans_settle(span_vec *spans) {
 }
 
 scalar spans_size(const span_vec *spans) {
-    return spans->count > 0 ? VEC_LAST(spans)->before + VEC_LAST(spans)->high - VEC_LAST(spans)->low + 1 : 0;
+    return spans->count > 0
+               ? VEC_LAST(spans)->before + VEC_LAST(spans)->high - VEC_LAST(spans)->low + 1
+               : 0;
 }
 
 // The last span that starts at or before a value, or a position.

@@ -16,17 +16,37 @@ enum operation {
     OP_CONSTANT,
     OP_VARIABLE,
 
-    OP_NOT, OP_AND, OP_OR, OP_IMPLIES, OP_IF,
+    OP_NOT,
+    OP_AND,
+    OP_OR,
+    OP_IMPLIES,
+    OP_IF,
     OP_MARK, // its first operand, which stands on the line that the second gives
-    OP_EQUAL, OP_LESS, OP_ADD, OP_SUBTRACT, OP_MULTIPLY, OP_DIVIDE, OP_MOD,
-    OP_BIT_AND, OP_BIT_OR, OP_BIT_XOR, OP_LEFT, OP_RIGHT, OP_CAST,
+    OP_EQUAL,
+    OP_LESS,
+    OP_ADD,
+    OP_SUBTRACT,
+    OP_MULTIPLY,
+    OP_DIVIDE,
+    OP_MOD,
+    OP_BIT_AND,
+    OP_BIT_OR,
+    OP_BIT_XOR,
+    OP_LEFT,
+    OP_RIGHT,
+    OP_CAST,
 
     // A set's value is the term that gives its members.
-    OP_RANGE, OP_UNION,
-    OP_IN, OP_ASSIGN,
+    OP_RANGE,
+    OP_UNION,
+    OP_IN,
+    OP_ASSIGN,
 
     // The third operand is the quantifier: 'A', 'E' or 0. These are never evaluated.
-    OP_NEXT, OP_UNTIL, OP_PREVIOUS, OP_SINCE,
+    OP_NEXT,
+    OP_UNTIL,
+    OP_PREVIOUS,
+    OP_SINCE,
 };
 
 enum sort {
@@ -56,7 +76,11 @@ struct term {
     uint32_t operands[3]; // TERM_FALSE where unused. A constant's bits, or a variable's number.
 };
 
-enum { TERM_FALSE, TERM_TRUE, TERM_UNDEFINED };
+enum {
+    TERM_FALSE,
+    TERM_TRUE,
+    TERM_UNDEFINED
+};
 
 #define BOOLEAN_TYPE ((struct type){SORT_BOOLEAN, 0})
 #define INTEGER_TYPE ((struct type){SORT_INTEGER, 0})
@@ -81,7 +105,8 @@ uint32_t circuit_variable(Circuit *circuit, struct type type, uint32_t variable,
 uint32_t circuit_add(Circuit *circuit, enum operation operation, struct type type, uint32_t first,
                      uint32_t second, uint32_t third);
 
-static inline uint32_t circuit_logic(Circuit *circuit, enum operation operation, uint32_t first, uint32_t second) {
+static inline uint32_t circuit_logic(Circuit *circuit, enum operation operation, uint32_t first,
+                                     uint32_t second) {
     return circuit_add(circuit, operation, BOOLEAN_TYPE, first, second, TERM_FALSE);
 }
 

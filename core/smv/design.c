@@ -3,6 +3,7 @@
 
 #include "base/parallel.h"
 #include "base/stream.h"
+#include "base/text.h"
 #include "smv/relations.h"
 #include "smv/scopes.h"
 
@@ -15,13 +16,19 @@ struct request {
 };
 
 static uint32_t find_instance(Design *design, const struct item *item, uint32_t scope) {
-    uint32_t instance = item->target ? term_entity(design, lower(design, item->target, (struct context){.scope = scope})) : scope;
-    return instance != NONE ? instance : syntax_fail(&design->syntax, item->formula_end, "IN takes the name of an instance.");
+    uint32_t instance =
+        item->target
+            ? term_entity(design, lower(design, item->target, (struct context){.scope = scope}))
+            : scope;
+    return instance != NONE ? instance
+                            : syntax_fail(&design->syntax, item->formula_end,
+                                          "IN takes the name of an instance.");
 }
 
 static void add_spec(Design *design, const struct item *item, uint32_t instance) {
     const struct lexeme *lexemes = design->syntax.lexemes.items;
-    struct spec spec = {item->section, lexemes[item->first].line, .instance = instance, .expression = item->value};
+    struct spec spec = {item->section, lexemes[item->first].line, .instance = instance,
+                        .expression = item->value};
     spec.term = spec.marked = lower_truth(design, item->value, (struct context){.scope = instance});
     const char *problem = goal_build(&spec.violation, design, spec.kind, spec.term);
     while (design->fact_lines.count < design->facts.count)
@@ -39,15 +46,19 @@ static void add_spec(Design *design, const struct item *item, uint32_t instance)
 }
 
 char *spec_text(const Design *design, const struct spec *spec, bool negated) {
-    return g_strconcat(spec->kind == FORM_CTLSPEC ? "SPEC " : spec->kind == FORM_LTLSPEC ? "LTLSPEC " : "INVARSPEC ",
-                       negated ? "!(" : "", spec->formula, negated ? ")" : "", spec->instance ? " IN " : "",
-                       design_instance_name(design, spec->instance), NULL);
+    return g_strconcat(spec->kind == FORM_CTLSPEC   ? "SPEC "
+                       : spec->kind == FORM_LTLSPEC ? "LTLSPEC "
+                                                    : "INVARSPEC ",
+                       negated ? "!(" : "", spec->formula, negated ? ")" : "",
+                       spec->instance ? " IN " : "", design_instance_name(design, spec->instance),
+                       NULL);
 }
 
 static int compare_placed(const void *first, const void *second) {
     const struct placed_item *one = first;
     const struct placed_item *other = second;
-    return one->item != other->item ? ORDER(one->item, other->item) : ORDER(one->instance, other->instance);
+    return one->item != other->item ? ORDER(one->item, other->item)
+                                    : ORDER(one->instance, other->instance);
 }
 
 static void *flatten(void *context) {
@@ -59,7 +70,8 @@ static void *flatten(void *context) {
     if (design->syntax.error)
         return NULL;
     relations_gather(design, 0);
-    vec_sort(design->scopes->items, design->scopes->item_count, sizeof(struct placed_item), compare_placed);
+    vec_sort(design->scopes->items, design->scopes->item_count, sizeof(struct placed_item),
+             compare_placed);
     for (size_t i = 0; i < design->scopes->item_count && !design->syntax.error; i++) {
         struct placed_item placed = design->scopes->items[i];
         const struct item *item = &design->syntax.items.items[placed.item];
@@ -81,12 +93,28 @@ Design *design_new(const char *path, const char *text, GError **error) {
 Design *design_read(const char *path, GError **error) {
     g_autoptr(Stream) stream = stream_open(path, NULL, error);
     g_autoptr(GString) text = g_string_new(NULL);
-    for (const char *line; stream && text->len <= SMV_MAX_SIZE && (line = stream_line(stream, NULL));)
+    for (const char *line;
+         stream && text->len <= SMV_MAX_SIZE && (line = stream_line(stream, NULL));)
         g_string_append_c(g_string_append(text, line), '\n');
     if (!stream || !stream_check(stream, error) ||
-        (text->len > SMV_MAX_SIZE && !fail(error, "%s: holds more than the limit of %d MiB for a model.", path, SMV_MAX_SIZE >> 20)))
+        (text->len > SMV_MAX_SIZE &&
+         !fail(error, "%s: holds more than the limit of %d MiB for a model.", path,
+               SMV_MAX_SIZE >> 20)))
         return NULL;
     return design_new(path, text->str, error);
+}
+
+void design_warn(const Design *design, GPtrArray *warnings) {
+    g_autoptr(GPtrArray) places = strings_new();
+    VEC_EACH(item, &design->syntax.items)
+        if (item->section == FORM_UNCHECKED)
+            g_ptr_array_add(places,
+                            g_strdup_printf("%s:%u", design_path(design),
+                                            design->syntax.lexemes.items[item->first].line));
+    warn_about(warnings, places, "Left out, as PSLSPEC and COMPUTE are not supported", "");
+    if (design->specs.count == 0)
+        warn(warnings, "%s: has nothing to check. Add a SPEC, LTLSPEC or INVARSPEC.",
+             design_path(design));
 }
 
 static void *read_spec(void *context) {
@@ -117,7 +145,8 @@ static void *mark(void *context) {
     Design *design = context;
     relations_gather(design, LOWER_MARKED);
     VEC_EACH(spec, &design->specs)
-        spec->marked = lower(design, spec->expression, (struct context){spec->instance, LOWER_MARKED, NONE});
+        spec->marked =
+            lower(design, spec->expression, (struct context){spec->instance, LOWER_MARKED, NONE});
     return NULL;
 }
 

@@ -77,6 +77,9 @@ Design *design_new(const char *path, const char *text, GError **error);
 void design_free(Design *design);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Design, design_free)
 
+// Names what it leaves unchecked.
+void design_warn(const Design *design, GPtrArray *warnings);
+
 static inline const char *design_path(const Design *design) {
     return design->syntax.path;
 }
@@ -100,7 +103,8 @@ bool design_defines(const Design *design, const char *name);
 const char *design_instance_name(const Design *design, uint32_t instance);
 
 // A value as NuSMV prints it, and back again; UNDEFINED for text that is no value of that sort.
-void design_append_value(const Design *design, const struct variable *variable, scalar value, GString *text);
+void design_append_value(const Design *design, const struct variable *variable, scalar value,
+                         GString *text);
 scalar design_read_value(const Design *design, const struct variable *variable, const char *text);
 
 // Reads a constant such as 0ud4_3.

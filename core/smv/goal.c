@@ -16,16 +16,21 @@ static uint32_t add_part(struct building *building, struct subgoal part) {
     Goal *goal = building->goal;
     uint32_t depth = 0;
     if (part.kind != GOAL_FACT) {
-        depth = MAX(building->past_depths.items[part.first], building->past_depths.items[part.second]);
+        depth =
+            MAX(building->past_depths.items[part.first], building->past_depths.items[part.second]);
         bool first_moves = goal->parts.items[part.first].kind != GOAL_FACT;
         bool second_moves = goal->parts.items[part.second].kind != GOAL_FACT;
         bool first_needs_all = goal->parts.items[part.first].needs_all;
         bool second_needs_all = goal->parts.items[part.second].needs_all;
-        part.needs_all = part.on_all_paths || (part.kind == GOAL_AND && first_needs_all) || (second_needs_all && (part.kind != GOAL_OR || first_needs_all));
-        goal->has_choice |= goal->kind == FORM_CTLSPEC && part.kind == GOAL_OR;
-        goal->may_need_tree |= goal->kind == FORM_CTLSPEC &&
-                               (part.on_all_paths || (part.kind == GOAL_AND && first_moves && second_moves) || (part.kind == GOAL_UNTIL && first_moves) ||
-                                (part.kind == GOAL_RELEASE && (first_moves || second_moves)));
+        part.needs_all = part.on_all_paths || (part.kind == GOAL_AND && first_needs_all) ||
+                         (second_needs_all && (part.kind != GOAL_OR || first_needs_all));
+        goal->has_choice |= goal->kind == FORM_CTLSPEC &&
+                            (part.kind == GOAL_OR || (part.kind == GOAL_AND && first_moves));
+        goal->may_need_tree |=
+            goal->kind == FORM_CTLSPEC &&
+            (part.on_all_paths || (part.kind == GOAL_AND && first_moves && second_moves) ||
+             (part.kind == GOAL_UNTIL && first_moves) ||
+             (part.kind == GOAL_RELEASE && (first_moves || second_moves)));
     }
     goal->past_depth = depth + (part.kind >= GOAL_YESTERDAY);
     VEC_PUSH(&building->past_depths, goal->past_depth);
@@ -35,32 +40,43 @@ static uint32_t add_part(struct building *building, struct subgoal part) {
 
 static uint32_t add_fact(struct building *building, uint32_t term) {
     Design *design = building->design;
-    uint32_t number = GPOINTER_TO_UINT(g_hash_table_lookup(design->fact_numbers, GUINT_TO_POINTER(term)));
+    uint32_t number =
+        GPOINTER_TO_UINT(g_hash_table_lookup(design->fact_numbers, GUINT_TO_POINTER(term)));
     if (number == 0) {
         VEC_PUSH(&design->facts, term);
         number = (uint32_t)design->facts.count;
         g_hash_table_insert(design->fact_numbers, GUINT_TO_POINTER(term), GUINT_TO_POINTER(number));
     }
-    building->goal->reads_step |= (circuit_term(&design->circuit, term)->traits & (READS_INPUT | READS_NEXT)) != 0;
+    building->goal->reads_step |=
+        (circuit_term(&design->circuit, term)->traits & (READS_INPUT | READS_NEXT)) != 0;
     return add_part(building, (struct subgoal){GOAL_FACT, number - 1, .second = number - 1});
 }
 
 static uint32_t convert(struct building *building, uint32_t number, bool holds);
 
-static uint32_t convert_pair(struct building *building, enum goal_kind kind, const uint32_t *operands, bool first_holds, bool second_holds, bool on_all_paths) {
+static uint32_t convert_pair(struct building *building, enum goal_kind kind,
+                             const uint32_t *operands, bool first_holds, bool second_holds,
+                             bool on_all_paths) {
     uint32_t first = convert(building, operands[0], first_holds);
-    return add_part(building, (struct subgoal){kind, first, convert(building, operands[1], second_holds), .on_all_paths = on_all_paths});
+    return add_part(building,
+                    (struct subgoal){kind, first, convert(building, operands[1], second_holds),
+                                     .on_all_paths = on_all_paths});
 }
 
 static uint32_t convert_temporal(struct building *building, struct term term, bool holds) {
-    static const enum goal_kind kinds[][2] = {{GOAL_NEXT, GOAL_NEXT}, {GOAL_RELEASE, GOAL_UNTIL},
-                                              {GOAL_WEAK_YESTERDAY, GOAL_YESTERDAY}, {GOAL_TRIGGERED, GOAL_SINCE}};
+    static const enum goal_kind kinds[][2] = {{GOAL_NEXT, GOAL_NEXT},
+                                              {GOAL_RELEASE, GOAL_UNTIL},
+                                              {GOAL_WEAK_YESTERDAY, GOAL_YESTERDAY},
+                                              {GOAL_TRIGGERED, GOAL_SINCE}};
     scalar quantifier = building->design->circuit.constants.items[term.operands[2]];
     if (building->goal->kind != (quantifier ? FORM_CTLSPEC : FORM_LTLSPEC))
-        building->problem = quantifier ? "operators with A or E may stand only under SPEC or CTLSPEC." : "operators without A or E, such as G and F, may stand only under LTLSPEC.";
+        building->problem =
+            quantifier ? "operators with A or E may stand only under SPEC or CTLSPEC."
+                       : "operators without A or E, such as G and F, may stand only under LTLSPEC.";
     if (term.operation == OP_NEXT || term.operation == OP_PREVIOUS)
         term.operands[1] = term.operands[0];
-    return convert_pair(building, kinds[term.operation - OP_NEXT][holds], term.operands, holds, holds, quantifier == (holds ? 'A' : 'E'));
+    return convert_pair(building, kinds[term.operation - OP_NEXT][holds], term.operands, holds,
+                        holds, quantifier == (holds ? 'A' : 'E'));
 }
 
 static uint32_t convert_anew(struct building *building, uint32_t number, bool holds) {
@@ -69,15 +85,21 @@ static uint32_t convert_anew(struct building *building, uint32_t number, bool ho
     if (building->depth > SMV_MAX_DEPTH)
         building->problem = "this specification nests too deeply. Split it.";
     if (!(term.traits & IS_TEMPORAL) || building->problem)
-        return add_fact(building, building->problem ? TERM_FALSE : holds ? number : circuit_not(circuit, number));
+        return add_fact(building, building->problem ? TERM_FALSE
+                                  : holds           ? number
+                                                    : circuit_not(circuit, number));
     if (term.operation == OP_NOT)
         return convert(building, term.operands[0], !holds);
     if (term.operation >= OP_NEXT)
         return convert_temporal(building, term, holds);
     if (term.operation != OP_EQUAL)
-        return convert_pair(building, (term.operation == OP_AND) == holds ? GOAL_AND : GOAL_OR, term.operands, holds != (term.operation == OP_IMPLIES), holds, false);
+        return convert_pair(building, (term.operation == OP_AND) == holds ? GOAL_AND : GOAL_OR,
+                            term.operands, holds != (term.operation == OP_IMPLIES), holds, false);
     uint32_t one = convert_pair(building, GOAL_AND, term.operands, true, holds, false);
-    return add_part(building, (struct subgoal){GOAL_OR, one, .second = convert_pair(building, GOAL_AND, term.operands, false, !holds, false)});
+    return add_part(building,
+                    (struct subgoal){GOAL_OR, one,
+                                     .second = convert_pair(building, GOAL_AND, term.operands,
+                                                            false, !holds, false)});
 }
 
 static uint32_t convert(struct building *building, uint32_t number, bool holds) {
@@ -98,7 +120,8 @@ const char *goal_build(Goal *goal, Design *design, enum form kind, uint32_t term
     *goal = (Goal){.kind = kind};
     uint32_t whole = convert(&building, term, false);
     if (kind == FORM_INVARSPEC)
-        add_part(&building, (struct subgoal){GOAL_UNTIL, add_fact(&building, TERM_TRUE), .second = whole});
+        add_part(&building,
+                 (struct subgoal){GOAL_UNTIL, add_fact(&building, TERM_TRUE), .second = whole});
     VEC_FREE(&building.past_depths);
     if (kind == FORM_CTLSPEC && goal->reads_step)
         return "CTL cannot speak of inputs or next(). Use LTLSPEC or INVARSPEC.";
@@ -110,19 +133,25 @@ void goal_clear(Goal *goal) {
 }
 
 // Going round the loop twice reaches the fixpoint.
-static void evaluate_future(enum goal_kind kind, const bool *first, const bool *second, bool *truth, size_t length, size_t loop) {
+static void evaluate_future(enum goal_kind kind, const bool *first, const bool *second, bool *truth,
+                            size_t length, size_t loop) {
     bool later = loop != NONE && (kind == GOAL_NEXT ? first[loop] : kind == GOAL_RELEASE);
     for (int round = loop != NONE && kind != GOAL_NEXT ? 0 : 1; round < 2; round++)
         for (size_t at = length; at-- > (round ? 0 : loop);) {
-            truth[at] = kind == GOAL_NEXT ? later : kind == GOAL_UNTIL ? second[at] || (first[at] && later) : second[at] && (first[at] || later);
+            truth[at] = kind == GOAL_NEXT    ? later
+                        : kind == GOAL_UNTIL ? second[at] || (first[at] && later)
+                                             : second[at] && (first[at] || later);
             later = kind == GOAL_NEXT ? first[at] : truth[at];
         }
 }
 
-static void evaluate_past(enum goal_kind kind, const bool *first, const bool *second, bool *truth, size_t length) {
+static void evaluate_past(enum goal_kind kind, const bool *first, const bool *second, bool *truth,
+                          size_t length) {
     bool earlier = kind == GOAL_WEAK_YESTERDAY || kind == GOAL_TRIGGERED;
     for (size_t at = 0; at < length; at++) {
-        truth[at] = kind < GOAL_SINCE ? earlier : kind == GOAL_SINCE ? second[at] || (first[at] && earlier) : second[at] && (first[at] || earlier);
+        truth[at] = kind < GOAL_SINCE    ? earlier
+                    : kind == GOAL_SINCE ? second[at] || (first[at] && earlier)
+                                         : second[at] && (first[at] || earlier);
         earlier = kind < GOAL_SINCE ? first[at] : truth[at];
     }
 }
@@ -137,7 +166,8 @@ bool goal_holds(const Goal *goal, struct fact_rows path, uint32_t loop) {
         const struct subgoal *part = &goal->parts.items[number];
         truth = truths + number * length;
         for (size_t at = 0; part->kind == GOAL_FACT && at < length; at++)
-            truth[at] = at < path.length ? bitset_has(path.rows + at * path.words, part->first) : truth[at - period];
+            truth[at] = at < path.length ? bitset_has(path.rows + at * path.words, part->first)
+                                         : truth[at - period];
         if (part->kind == GOAL_FACT || part->needs_all)
             continue;
         const bool *first = truths + part->first * length;
@@ -147,7 +177,8 @@ bool goal_holds(const Goal *goal, struct fact_rows path, uint32_t loop) {
         if (part->kind >= GOAL_YESTERDAY)
             evaluate_past(part->kind, first, second, truth, length);
         else if (part->kind >= GOAL_NEXT)
-            evaluate_future(part->kind, first, second, truth, length, loop == NONE ? NONE : length - period);
+            evaluate_future(part->kind, first, second, truth, length,
+                            loop == NONE ? NONE : length - period);
     }
     return *truth;
 }

@@ -6,9 +6,15 @@
 
 enum goal_kind {
     GOAL_FACT,
-    GOAL_AND, GOAL_OR,
-    GOAL_NEXT, GOAL_UNTIL, GOAL_RELEASE,
-    GOAL_YESTERDAY, GOAL_WEAK_YESTERDAY, GOAL_SINCE, GOAL_TRIGGERED,
+    GOAL_AND,
+    GOAL_OR,
+    GOAL_NEXT,
+    GOAL_UNTIL,
+    GOAL_RELEASE,
+    GOAL_YESTERDAY,
+    GOAL_WEAK_YESTERDAY,
+    GOAL_SINCE,
+    GOAL_TRIGGERED,
 };
 
 // Those with one operand have it twice. A fact's number is `first`.
@@ -23,7 +29,7 @@ typedef struct goal {
     VEC(struct subgoal) parts; // each after its operands; the last is the whole
     enum form kind;
     uint32_t past_depth;
-    bool reads_step;   // an input or next(), which a path's last state lacks
+    bool reads_step;    // an input or next(), which a path's last state lacks
     bool may_need_tree; // one path that shows it proves it, but there may be none
     bool has_choice;    // between temporal parts of CTL, where NuSMV may end its trace
 } Goal;

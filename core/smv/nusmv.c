@@ -29,7 +29,8 @@ static bool is_overdue(void *limit, double seconds) {
     return seconds > *(double *)limit;
 }
 
-bool nusmv_run(Design *design, double seconds, ruling_vec *rulings, GPtrArray *warnings, struct progress *progress, GError **error) {
+bool nusmv_run(Design *design, double seconds, ruling_vec *rulings, GPtrArray *warnings,
+               struct progress *progress, GError **error) {
     g_autofree char *program = find_nusmv();
     g_autofree char *folder = g_dir_make_tmp("hotline-XXXXXX", error);
     if (!folder)
@@ -37,14 +38,22 @@ bool nusmv_run(Design *design, double seconds, ruling_vec *rulings, GPtrArray *w
     g_autofree char *model = g_build_filename(folder, "model.smv", NULL);
     g_autofree char *output = g_build_filename(folder, "output", NULL);
     const char *text = design->syntax.texts->pdata[0];
-    struct process process = {WORDS(program, model), folder, .output_limit = MOST_OUTPUT, .progress = progress, .is_overdue = is_overdue, .context = &seconds};
+    struct process process = {WORDS(program, model),       folder,
+                              .output_limit = MOST_OUTPUT, .progress = progress,
+                              .is_overdue = is_overdue,    .context = &seconds};
     g_auto(ProcessEnd) end = {0};
     progress_begin(progress, "Running NuSMV", 0);
-    bool ok = file_put(model, text, strlen(text), 0600, error) && process_run(&process, &end, error);
+    bool ok =
+        file_put(model, text, strlen(text), 0600, error) && process_run(&process, &end, error);
     if (ok && end.was_overdue)
-        warn(warnings, "%s: NuSMV did not finish within %g s, so Hotline searched by itself.", design_path(design), seconds);
-    else if (ok && (end.status != 0 || !file_put(output, end.output->str, end.output->len, 0600, NULL) || !output_read(output, design, rulings, warnings, progress, NULL)))
-        warn(warnings, "%s: NuSMV gave no verdicts, so Hotline searched by itself. It ended with: %s", design_path(design), g_strstrip((char *)last_lines(end.output->str, 4)));
+        warn(warnings, "%s: NuSMV did not finish within %g s, so Hotline searched by itself.",
+             design_path(design), seconds);
+    else if (ok &&
+             (end.status != 0 || !file_put(output, end.output->str, end.output->len, 0600, NULL) ||
+              !output_read(output, design, rulings, warnings, progress, NULL)))
+        warn(warnings,
+             "%s: NuSMV gave no verdicts, so Hotline searched by itself. It ended with: %s",
+             design_path(design), g_strstrip((char *)last_lines(end.output->str, 4)));
     files_remove(folder);
     return ok;
 }

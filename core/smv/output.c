@@ -48,11 +48,13 @@ static void set_value(struct reader *reader, const char *name, const char *text)
         return;
     }
     const struct variable *variable = &design->variables.items[number];
-    if ((trace_row(&ruling->trace, step)[number] = design_read_value(design, variable, text)) == UNDEFINED)
+    if ((trace_row(&ruling->trace, step)[number] = design_read_value(design, variable, text)) ==
+        UNDEFINED)
         ruling_reject(ruling, step, variable->line, "%.80s is outside the type of %s.", text, name);
 }
 
-// NuSMV reprints and reorders formulas, so they are matched as terms. Among equals, CTL comes first.
+// NuSMV reprints and reorders formulas, so they are matched as terms. Among equals, CTL comes
+// first.
 static uint32_t match_spec(struct reader *reader, const char *formula, bool is_invariant) {
     Design *design = reader->design;
     g_autofree char *text = g_strconcat("SPEC ", formula, NULL);
@@ -61,8 +63,9 @@ static uint32_t match_spec(struct reader *reader, const char *formula, bool is_i
     uint32_t best = NONE;
     for (uint32_t i = 0; i < design->specs.count; i++) {
         const struct spec *spec = &design->specs.items[i];
-        if (spec->term == term && spec->instance == instance && (spec->kind == FORM_INVARSPEC) == is_invariant &&
-            !indices_have(&reader->claimed, i) && (best == NONE || spec->kind < design->specs.items[best].kind))
+        if (spec->term == term && spec->instance == instance &&
+            (spec->kind == FORM_INVARSPEC) == is_invariant && !indices_have(&reader->claimed, i) &&
+            (best == NONE || spec->kind < design->specs.items[best].kind))
             best = i;
     }
     return best;
@@ -71,7 +74,8 @@ static uint32_t match_spec(struct reader *reader, const char *formula, bool is_i
 static enum truth cut_verdict(GString *text) {
     for (enum truth verdict = TRUTH_TRUE; verdict <= TRUTH_FALSE; verdict++) {
         const char *ending = verdict == TRUTH_TRUE ? " is true" : " is false";
-        if (text->len >= strlen(ending) && strcmp(text->str + text->len - strlen(ending), ending) == 0) {
+        if (text->len >= strlen(ending) &&
+            strcmp(text->str + text->len - strlen(ending), ending) == 0) {
             g_string_truncate(text, text->len - strlen(ending));
             return verdict;
         }
@@ -79,13 +83,16 @@ static enum truth cut_verdict(GString *text) {
     return TRUTH_UNKNOWN;
 }
 
-static bool read_verdict(struct reader *reader, const char *start, bool is_invariant, GError **error) {
+static bool read_verdict(struct reader *reader, const char *start, bool is_invariant,
+                         GError **error) {
     GString *text = g_string_assign(reader->text, start);
     enum truth verdict = TRUTH_UNKNOWN;
     while ((verdict = cut_verdict(text)) == TRUTH_UNKNOWN) {
         char *more = text->len < LONGEST_FORMULA ? stream_line(reader->stream, NULL) : NULL;
         if (!more)
-            return stream_fail(reader->stream, error, "a verdict is cut off. Run NuSMV again, and keep all that it prints.");
+            return stream_fail(
+                reader->stream, error,
+                "a verdict is cut off. Run NuSMV again, and keep all that it prints.");
         g_string_append(g_string_append_c(text, ' '), g_strchomp(more));
     }
     uint32_t number = match_spec(reader, text->str, is_invariant);
@@ -93,7 +100,8 @@ static bool read_verdict(struct reader *reader, const char *start, bool is_invar
     reader->has_open_row = reader->marks_loop = false;
     reader->ruling = number == NONE ? NULL : &reader->rulings->items[number];
     if (number == NONE) {
-        g_ptr_array_add(reader->strays, g_strdup_printf("line %zu", stream_line_number(reader->stream)));
+        g_ptr_array_add(reader->strays,
+                        g_strdup_printf("line %zu", stream_line_number(reader->stream)));
         return true;
     }
     VEC_PUSH(&reader->claimed, number);
@@ -103,7 +111,10 @@ static bool read_verdict(struct reader *reader, const char *start, bool is_invar
 }
 
 static void note_description(struct reader *reader, const char *description) {
-    reader->spare_kind = strstr(description, "CTL") ? FORM_CTLSPEC : strstr(description, "LTL") ? FORM_LTLSPEC : strstr(description, "alpha") ? FORM_INVARSPEC : FORM_NONE;
+    reader->spare_kind = strstr(description, "CTL")     ? FORM_CTLSPEC
+                         : strstr(description, "LTL")   ? FORM_LTLSPEC
+                         : strstr(description, "alpha") ? FORM_INVARSPEC
+                                                        : FORM_NONE;
 }
 
 static bool read_text(struct reader *reader, GError **error) {
@@ -124,11 +135,14 @@ static bool read_text(struct reader *reader, GError **error) {
             reader->marks_loop = true;
         } else if (text_after(line, "Trace Description:")) {
             note_description(reader, line);
-        } else if (text_after(line, "Trace Type:") || text_after(line, "-- no counter") || text_after(line, "-- cannot prove")) {
-            bool is_first = reader->ruling && reader->ruling->trace.length == 0 && reader->ruling->verdict != TRUTH_TRUE;
+        } else if (text_after(line, "Trace Type:") || text_after(line, "-- no counter") ||
+                   text_after(line, "-- cannot prove")) {
+            bool is_first = reader->ruling && reader->ruling->trace.length == 0 &&
+                            reader->ruling->verdict != TRUTH_TRUE;
             reader->ruling = is_first && strstr(line, "Counterexample") ? reader->ruling : NULL;
             reader->has_verdicts |= *line == '-';
-        } else if (equals && strcspn(line, " \t=") + strspn(line + strcspn(line, " \t="), " \t") == (size_t)(equals - line)) {
+        } else if (equals && strcspn(line, " \t=") + strspn(line + strcspn(line, " \t="), " \t") ==
+                                 (size_t)(equals - line)) {
             *equals = '\0';
             set_value(reader, g_strchomp(line), text_skip_space(equals + 1));
         }
@@ -138,7 +152,8 @@ static bool read_text(struct reader *reader, GError **error) {
 
 static void start_element(void *context, const struct xml_tag *tag) {
     struct reader *reader = context;
-    g_autofree char *attribute = xml_attribute(tag, strcmp(tag->name, "value") == 0 ? "variable" : "desc");
+    g_autofree char *attribute =
+        xml_attribute(tag, strcmp(tag->name, "value") == 0 ? "variable" : "desc");
     if (strcmp(tag->name, "counter-example") == 0)
         note_description(reader, attribute);
     if (text_is_one_of(tag->name, "state input"))
@@ -156,7 +171,9 @@ static void end_element(void *context, const char *name) {
     if (strcmp(name, "value") == 0)
         set_value(reader, reader->variable, g_strstrip(reader->text->str));
     uint32_t state = 0;
-    for (const char *at = reader->text->str; strcmp(name, "loops") == 0 && *(at += strcspn(at, G_CSET_DIGITS)) && text_read_uint(&at, &state);)
+    for (const char *at = reader->text->str; strcmp(name, "loops") == 0 &&
+                                             *(at += strcspn(at, G_CSET_DIGITS)) &&
+                                             text_read_uint(&at, &state);)
         VEC_PUSH(&reader->spare.trace.loops, state - 1);
 }
 
@@ -168,7 +185,8 @@ static void place_spare(struct reader *reader, Stepper *stepper, struct progress
     for (size_t i = 0; i < reader->rulings->count; i++) {
         const struct spec *spec = &reader->design->specs.items[i];
         struct ruling *ruling = &reader->rulings->items[i];
-        if (ruling->trace.length > 0 || ruling->verdict == TRUTH_TRUE || (reader->spare_kind && spec->kind != reader->spare_kind))
+        if (ruling->trace.length > 0 || ruling->verdict == TRUTH_TRUE ||
+            (reader->spare_kind && spec->kind != reader->spare_kind))
             continue;
         enum truth before = ruling->verdict;
         *ruling = reader->spare;
@@ -200,28 +218,46 @@ static bool has_unchecked(const Design *design) {
 static bool read_all(struct reader *reader, GPtrArray *warnings, GError **error) {
     const char *path = stream_path(reader->stream);
     bool is_xml = xml_root_is(stream_head(reader->stream, &(size_t){0}), "counter-example");
-    if (is_xml ? !xml_read(reader->stream, &(struct xml_handlers){start_element, end_element, add_text}, reader, error) : !read_text(reader, error))
+    if (is_xml
+            ? !xml_read(reader->stream,
+                        &(struct xml_handlers){start_element, end_element, add_text}, reader, error)
+            : !read_text(reader, error))
         return false;
     if (reader->values > MOST_VALUES)
-        return fail(error, "%s: its traces hold more than %d values, in steps times variables. Check one specification at a time.", path, MOST_VALUES);
+        return fail(error,
+                    "%s: its traces hold more than %d values, in steps times variables. Check one "
+                    "specification at a time.",
+                    path, MOST_VALUES);
     if (!reader->has_verdicts && reader->spare.trace.length == 0)
-        return fail(error, "%s: has no verdict and no trace. Save what `NuSMV MODEL` prints, once it accepts the model.", path);
+        return fail(error,
+                    "%s: has no verdict and no trace. Save what `NuSMV MODEL` prints, once it "
+                    "accepts the model.",
+                    path);
     if (reader->strays->len > 0 && reader->claimed.count == 0 && !has_unchecked(reader->design))
-        return fail(error, "%s: none of its verdicts is on a specification of %s. Run NuSMV on that model again.", path, design_path(reader->design));
-    g_autofree char *what = g_strdup_printf("%s: verdicts left out, as %s", path, has_unchecked(reader->design) ? "PSLSPEC is not supported" : "the model has no such specification");
-    warn_about(warnings, reader->strays, what, "");
+        return fail(
+            error,
+            "%s: none of its verdicts is on a specification of %s. Run NuSMV on that model again.",
+            path, design_path(reader->design));
+    g_autofree char *what =
+        g_strdup_printf("%s: verdicts left out, as the model has no such specification", path);
+    if (!has_unchecked(reader->design))
+        warn_about(warnings, reader->strays, what, "");
     return true;
 }
 
-bool output_read(const char *path, Design *design, ruling_vec *rulings, GPtrArray *warnings, struct progress *progress, GError **error) {
+bool output_read(const char *path, Design *design, ruling_vec *rulings, GPtrArray *warnings,
+                 struct progress *progress, GError **error) {
     g_autoptr(Stream) stream = stream_open(path, NULL, error);
     g_autoptr(GString) text = g_string_new(NULL);
     g_autoptr(GPtrArray) strays = strings_new();
-    struct reader reader = {design, rulings, stream, &reader.spare, {.trace = trace_new(design)}, .text = text, .strays = strays};
+    struct reader reader = {
+        design,       rulings,         stream, &reader.spare, {.trace = trace_new(design)},
+        .text = text, .strays = strays};
     bool ok = stream && read_all(&reader, warnings, error);
     g_autoptr(Stepper) stepper = stepper_new(design);
     for (size_t i = 0; ok && i < reader.claimed.count; i++)
-        replay(&rulings->items[reader.claimed.items[i]], &design->specs.items[reader.claimed.items[i]], stepper, progress);
+        replay(&rulings->items[reader.claimed.items[i]],
+               &design->specs.items[reader.claimed.items[i]], stepper, progress);
     if (ok && reader.spare.trace.length > 0)
         place_spare(&reader, stepper, progress);
     ruling_clear(&reader.spare);

@@ -31,10 +31,12 @@ void rulings_clear(ruling_vec *rulings);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ruling_vec, rulings_clear)
 
 // Unless it is rejected already. Returns false.
-bool ruling_reject(struct ruling *ruling, size_t step, uint32_t line, const char *format, ...) G_GNUC_PRINTF(4, 5);
+bool ruling_reject(struct ruling *ruling, size_t step, uint32_t line, const char *format, ...)
+    G_GNUC_PRINTF(4, 5);
 
 // Fills in values that the trace leaves out.
-void replay(struct ruling *ruling, const struct spec *spec, Stepper *stepper, struct progress *progress);
+void replay(struct ruling *ruling, const struct spec *spec, Stepper *stepper,
+            struct progress *progress);
 
 // "confirmed", "rejected" or "undecided"; "true", "false" or "unknown". NULL for no outcome.
 const char *outcome_name(enum outcome outcome);

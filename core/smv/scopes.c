@@ -14,7 +14,8 @@ static struct entity *entity_at(const Design *design, uint32_t number) {
 }
 
 static char *flat_name(const Design *design, uint32_t parent, const char *name) {
-    return g_strconcat(design->scopes->names.strings.items[parent], parent && *name != '[' ? "." : "", name, NULL);
+    return g_strconcat(design->scopes->names.strings.items[parent],
+                       parent && *name != '[' ? "." : "", name, NULL);
 }
 
 uint32_t scopes_find(const Design *design, uint32_t parent, const char *name) {
@@ -23,7 +24,8 @@ uint32_t scopes_find(const Design *design, uint32_t parent, const char *name) {
 }
 
 uint32_t design_symbol(Design *design, const char *name) {
-    return circuit_constant(&design->circuit, (struct type){SORT_SYMBOL, 0}, FIRST_SYMBOL + names_add(&design->symbols, name));
+    return circuit_constant(&design->circuit, (struct type){SORT_SYMBOL, 0},
+                            FIRST_SYMBOL + names_add(&design->symbols, name));
 }
 
 // Finds the entity, or makes it as an empty group.
@@ -32,12 +34,19 @@ static uint32_t reach(Design *design, uint32_t parent, const char *name, uint32_
     struct scopes *scopes = design->scopes;
     uint32_t depth = entity_at(design, parent)->depth + 1;
     if (depth > SMV_MAX_NESTED_PARTS || strlen(flat) > PATH_MAX)
-        return syntax_fail(&design->syntax, lexeme, "instances and arrays nest more than %d deep here, or make a name of over %d bytes. No module may hold itself.", SMV_MAX_NESTED_PARTS, PATH_MAX);
+        return syntax_fail(&design->syntax, lexeme,
+                           "instances and arrays nest more than %d deep here, or make a name of "
+                           "over %d bytes. No module may hold itself.",
+                           SMV_MAX_NESTED_PARTS, PATH_MAX);
     if (scopes->entities.count == SMV_MAX_NAMES)
-        return syntax_fail(&design->syntax, lexeme, "the model has more than %d variables and definitions. Make its arrays smaller.", SMV_MAX_NAMES);
+        return syntax_fail(
+            &design->syntax, lexeme,
+            "the model has more than %d variables and definitions. Make its arrays smaller.",
+            SMV_MAX_NAMES);
     uint32_t number = names_add(&scopes->names, flat);
     if (number == scopes->entities.count)
-        VEC_PUSH(&scopes->entities, (struct entity){ENTITY_GROUP, parent, depth, .low = INT64_MAX, .high = INT64_MIN});
+        VEC_PUSH(&scopes->entities,
+                 (struct entity){ENTITY_GROUP, parent, depth, .low = INT64_MAX, .high = INT64_MIN});
     return number;
 }
 
@@ -62,25 +71,32 @@ static uint32_t reach_target(Design *design, uint32_t number, uint32_t scope) {
     uint32_t whole = reach_target(design, target->parts[0], scope);
     design->syntax.depth--;
     if (entity_at(design, whole)->kind == ENTITY_DEFINITION)
-        whole = term_entity(design, lower(design, target->parts[0], (struct context){.scope = scope}));
+        whole =
+            term_entity(design, lower(design, target->parts[0], (struct context){.scope = scope}));
     if (whole == NONE || entity_at(design, whole)->kind == ENTITY_VARIABLE)
-        return syntax_fail(&design->syntax, target->lexeme, "this is neither an instance nor an array, so it has no parts.");
-    return target->form == FORM_MEMBER ? reach(design, whole, name, target->lexeme)
-               : reach_element(design, whole, lower_number(design, target->parts[1], scope), target->lexeme);
+        return syntax_fail(&design->syntax, target->lexeme,
+                           "this is neither an instance nor an array, so it has no parts.");
+    return target->form == FORM_MEMBER
+               ? reach(design, whole, name, target->lexeme)
+               : reach_element(design, whole, lower_number(design, target->parts[1], scope),
+                               target->lexeme);
 }
 
 static bool claim(Design *design, uint32_t entity, enum entity_kind kind, uint32_t lexeme) {
     if (entity_at(design, entity)->kind != ENTITY_GROUP)
-        syntax_fail(&design->syntax, lexeme, "\"%s\" is declared twice. Rename one.", design->scopes->names.strings.items[entity]);
+        syntax_fail(&design->syntax, lexeme, "\"%s\" is declared twice. Rename one.",
+                    design->scopes->names.strings.items[entity]);
     if (!design->syntax.error)
         entity_at(design, entity)->kind = kind;
     return !design->syntax.error;
 }
 
-static void define(Design *design, uint32_t entity, uint32_t expression, struct context context, uint32_t lexeme) {
+static void define(Design *design, uint32_t entity, uint32_t expression, struct context context,
+                   uint32_t lexeme) {
     if (expression_at(design, expression)->form == FORM_LIST) {
         int64_t index = 0;
-        for (uint32_t part = expression_at(design, expression)->parts[0]; part && !design->syntax.error; part = expression_at(design, part)->sibling)
+        for (uint32_t part = expression_at(design, expression)->parts[0];
+             part && !design->syntax.error; part = expression_at(design, part)->sibling)
             define(design, reach_element(design, entity, index++, lexeme), part, context, lexeme);
     } else if (claim(design, entity, ENTITY_DEFINITION, lexeme)) {
         entity_at(design, entity)->number = expression;
@@ -89,11 +105,15 @@ static void define(Design *design, uint32_t entity, uint32_t expression, struct 
     }
 }
 
-static struct variable *add_variable(Design *design, uint32_t entity, struct type type, bool is_input) {
+static struct variable *add_variable(Design *design, uint32_t entity, struct type type,
+                                     bool is_input) {
     uint32_t number = entity_at(design, entity)->number = (uint32_t)design->variables.count;
-    struct variable variable = {design->scopes->names.strings.items[entity], type, .is_input = is_input};
-    variable.terms[NOW] = circuit_variable(&design->circuit, type, number, is_input ? READS_INPUT : 0);
-    variable.terms[NEXT] = is_input ? variable.terms[NOW] : circuit_variable(&design->circuit, type, number, READS_NEXT);
+    struct variable variable = {design->scopes->names.strings.items[entity], type,
+                                .is_input = is_input};
+    variable.terms[NOW] =
+        circuit_variable(&design->circuit, type, number, is_input ? READS_INPUT : 0);
+    variable.terms[NEXT] = is_input ? variable.terms[NOW]
+                                    : circuit_variable(&design->circuit, type, number, READS_NEXT);
     names_add(&design->variable_names, variable.name);
     VEC_PUSH(&design->variables, variable);
     return VEC_LAST(&design->variables);
@@ -103,22 +123,28 @@ static struct span read_range(Design *design, uint32_t number, uint32_t scope) {
     const struct expression *range = expression_at(design, number);
     struct span span = {0};
     if (range->form != FORM_RANGE)
-        syntax_fail(&design->syntax, range->lexeme, "expected a type, such as boolean, 0..7 or {on, off}.");
+        syntax_fail(&design->syntax, range->lexeme,
+                    "expected a type, such as boolean, 0..7 or {on, off}.");
     span.low = lower_number(design, range->parts[0], scope);
     span.high = lower_number(design, range->parts[1], scope);
     if (span.low > span.high)
-        syntax_fail(&design->syntax, range->lexeme, "this range is empty. Put the lower bound first.");
+        syntax_fail(&design->syntax, range->lexeme,
+                    "this range is empty. Put the lower bound first.");
     return span;
 }
 
-static struct type read_members(Design *design, const struct expression *set, uint32_t scope, span_vec *domain) {
+static struct type read_members(Design *design, const struct expression *set, uint32_t scope,
+                                span_vec *domain) {
     uint32_t widest = TERM_UNDEFINED;
     for (uint32_t part = set->parts[0]; part; part = expression_at(design, part)->sibling) {
         const struct expression *member = expression_at(design, part);
-        uint32_t term = member->form == FORM_NAME    ? design_symbol(design, syntax_text(&design->syntax, member->lexeme))
-                        : member->form == FORM_TRUTH ? lower(design, part, (struct context){.scope = scope})
-                                                     : integer_term(design, lower_number(design, part, scope));
-        if (lower_common_type(design, member->lexeme, widest, term).sort == type_of(design, term).sort)
+        uint32_t term = member->form == FORM_NAME
+                            ? design_symbol(design, syntax_text(&design->syntax, member->lexeme))
+                        : member->form == FORM_TRUTH
+                            ? lower(design, part, (struct context){.scope = scope})
+                            : integer_term(design, lower_number(design, part, scope));
+        if (lower_common_type(design, member->lexeme, widest, term).sort ==
+            type_of(design, term).sort)
             widest = term;
         circuit_members(&design->circuit, term, design->circuit.constants.items, domain);
     }
@@ -133,12 +159,15 @@ static struct type read_type(Design *design, uint32_t number, uint32_t scope, sp
         return read_members(design, type, scope, domain);
     if (type->form != FORM_WORD_TYPE) {
         bool is_boolean = type->form == FORM_BOOLEAN_TYPE;
-        VEC_PUSH(domain, is_boolean ? (struct span){false, true, 0} : read_range(design, number, scope));
+        VEC_PUSH(domain,
+                 is_boolean ? (struct span){false, true, 0} : read_range(design, number, scope));
         return is_boolean ? BOOLEAN_TYPE : INTEGER_TYPE;
     }
     int64_t width = type->parts[0] ? lower_number(design, type->parts[0], scope) : 0;
     if (width < 1 || width > SMV_MAX_WIDTH)
-        width = 1 + syntax_fail(&design->syntax, type->lexeme, "only words of 1 to %d bits are supported. Split this one.", SMV_MAX_WIDTH);
+        width = 1 + syntax_fail(&design->syntax, type->lexeme,
+                                "only words of 1 to %d bits are supported. Split this one.",
+                                SMV_MAX_WIDTH);
     bool is_signed = strcmp(syntax_text(&design->syntax, type->lexeme - 1), "signed") == 0;
     scalar low = is_signed ? -((scalar)1 << (width - 1)) : 0;
     VEC_PUSH(domain, (struct span){low, low + ((scalar)1 << width) - 1, 0});
@@ -149,13 +178,16 @@ static const struct module *find_module(Design *design, uint32_t lexeme) {
     const char *name = syntax_text(&design->syntax, lexeme);
     uint32_t number = names_find(&design->scopes->modules, name);
     if (number == NONE)
-        syntax_fail(&design->syntax, lexeme, "there is no module \"%s\". Check its spelling, or add it.", name);
+        syntax_fail(&design->syntax, lexeme,
+                    "there is no module \"%s\". Check its spelling, or add it.", name);
     return number == NONE ? NULL : &design->syntax.modules.items[number];
 }
 
-static void declare_items(struct declaring *declaring, const struct module *module, uint32_t instance);
+static void declare_items(struct declaring *declaring, const struct module *module,
+                          uint32_t instance);
 
-static void instantiate(struct declaring *declaring, uint32_t entity, const struct expression *type, uint32_t scope) {
+static void instantiate(struct declaring *declaring, uint32_t entity, const struct expression *type,
+                        uint32_t scope) {
     Design *design = declaring->design;
     const struct module *module = find_module(design, type->lexeme);
     if (!module || !claim(design, entity, ENTITY_INSTANCE, type->lexeme))
@@ -166,15 +198,19 @@ static void instantiate(struct declaring *declaring, uint32_t entity, const stru
         VEC_PUSH(&design->scopes->processes, entity);
     uint32_t formal = module->parameters;
     uint32_t actual = type->parts[0];
-    for (; formal && actual; formal = expression_at(design, formal)->sibling, actual = expression_at(design, actual)->sibling)
-        define(design, reach_target(design, formal, entity), actual, (struct context){.scope = scope}, expression_at(design, formal)->lexeme);
+    for (; formal && actual; formal = expression_at(design, formal)->sibling,
+                             actual = expression_at(design, actual)->sibling)
+        define(design, reach_target(design, formal, entity), actual,
+               (struct context){.scope = scope}, expression_at(design, formal)->lexeme);
     if (formal || actual)
-        syntax_fail(&design->syntax, type->lexeme, "this has too %s arguments for the module on line %u.", formal ? "few" : "many",
+        syntax_fail(&design->syntax, type->lexeme,
+                    "this has too %s arguments for the module on line %u.", formal ? "few" : "many",
                     design->syntax.lexemes.items[module->name].line);
     declare_items(declaring, module, entity);
 }
 
-static void declare(struct declaring *declaring, const struct item *item, uint32_t entity, uint32_t type, uint32_t scope) {
+static void declare(struct declaring *declaring, const struct item *item, uint32_t entity,
+                    uint32_t type, uint32_t scope) {
     Design *design = declaring->design;
     const struct expression *written = expression_at(design, type);
     if (written->form == FORM_INSTANCE_TYPE) {
@@ -182,7 +218,8 @@ static void declare(struct declaring *declaring, const struct item *item, uint32
     } else if (written->form == FORM_ARRAY_TYPE) {
         struct span range = read_range(design, written->parts[0], scope);
         for (scalar index = range.low; index <= range.high && !design->syntax.error; index++)
-            declare(declaring, item, reach_element(design, entity, (int64_t)index, item->first), written->parts[1], scope);
+            declare(declaring, item, reach_element(design, entity, (int64_t)index, item->first),
+                    written->parts[1], scope);
     } else if (claim(design, entity, ENTITY_VARIABLE, item->first)) {
         span_vec domain = {0};
         entity_at(design, entity)->number = NONE;
@@ -206,7 +243,8 @@ static void define_item(Design *design, const struct item *item, uint32_t instan
     define(design, reach_target(design, item->target, instance), item->value, context, item->first);
 }
 
-static void declare_items(struct declaring *declaring, const struct module *module, uint32_t instance) {
+static void declare_items(struct declaring *declaring, const struct module *module,
+                          uint32_t instance) {
     Design *design = declaring->design;
     const struct item *items = design->syntax.items.items;
     for (uint32_t i = module->first_item; i < module->end_item && !design->syntax.error; i++)
@@ -216,12 +254,18 @@ static void declare_items(struct declaring *declaring, const struct module *modu
         const struct item *item = &items[i];
         VEC_PUSH(&declaring->items, (struct placed_item){i, instance});
         if (declaring->items.count > SMV_MAX_TERMS || declaring->depth > SMV_MAX_NESTED_PARTS)
-            syntax_fail(&design->syntax, item->first, "the model grows too large as it is flattened. No module may include itself.");
+            syntax_fail(
+                &design->syntax, item->first,
+                "the model grows too large as it is flattened. No module may include itself.");
         if (item->section <= FORM_FROZENVAR)
-            declare(declaring, item, reach_target(design, item->target, instance), item->value, instance);
-        for (uint32_t part = item->value; item->section == FORM_CONSTANTS && part; part = expression_at(design, part)->sibling)
-            design_symbol(design, syntax_text(&design->syntax, expression_at(design, part)->lexeme));
-        const struct module *included = item->section == FORM_ISA ? find_module(design, item->first + 1) : NULL;
+            declare(declaring, item, reach_target(design, item->target, instance), item->value,
+                    instance);
+        for (uint32_t part = item->value; item->section == FORM_CONSTANTS && part;
+             part = expression_at(design, part)->sibling)
+            design_symbol(design,
+                          syntax_text(&design->syntax, expression_at(design, part)->lexeme));
+        const struct module *included =
+            item->section == FORM_ISA ? find_module(design, item->first + 1) : NULL;
         declaring->depth += included != NULL;
         if (included)
             declare_items(declaring, included, instance);
@@ -234,8 +278,11 @@ static uint32_t process_symbol(Design *design, uint32_t process) {
 }
 
 uint32_t lower_running(Design *design, uint32_t process) {
-    return design->selector == NONE ? TERM_TRUE
-               : circuit_logic(&design->circuit, OP_EQUAL, design->variables.items[design->selector].terms[NOW], process_symbol(design, process));
+    return design->selector == NONE
+               ? TERM_TRUE
+               : circuit_logic(&design->circuit, OP_EQUAL,
+                               design->variables.items[design->selector].terms[NOW],
+                               process_symbol(design, process));
 }
 
 static void add_selector(Design *design) {
@@ -246,7 +293,8 @@ static void add_selector(Design *design) {
     struct variable *selector = add_variable(design, entity, (struct type){SORT_SYMBOL, 0}, true);
     VEC_EACH(process, &design->scopes->processes) {
         uint32_t symbol = process_symbol(design, *process);
-        circuit_members(&design->circuit, symbol, design->circuit.constants.items, &selector->domain);
+        circuit_members(&design->circuit, symbol, design->circuit.constants.items,
+                        &selector->domain);
     }
     spans_settle(&selector->domain);
 }
@@ -257,11 +305,14 @@ void scopes_declare(Design *design) {
     VEC_PUSH(&scopes->entities, (struct entity){.kind = ENTITY_INSTANCE});
     VEC_PUSH(&scopes->processes, 0);
     VEC_EACH(module, &design->syntax.modules)
-        if (names_add(&scopes->modules, syntax_text(&design->syntax, module->name)) != module - design->syntax.modules.items)
-            syntax_fail(&design->syntax, module->name, "there are two modules of this name. Rename one.");
+        if (names_add(&scopes->modules, syntax_text(&design->syntax, module->name)) !=
+            module - design->syntax.modules.items)
+            syntax_fail(&design->syntax, module->name,
+                        "there are two modules of this name. Rename one.");
     uint32_t top = names_find(&scopes->modules, "main");
     if (top == NONE)
-        syntax_fail(&design->syntax, 0, "there is no MODULE main. Add one that holds an instance of the others.");
+        syntax_fail(&design->syntax, 0,
+                    "there is no MODULE main. Add one that holds an instance of the others.");
     if (design->syntax.error)
         return;
     struct declaring declaring = {.design = design};
@@ -270,7 +321,8 @@ void scopes_declare(Design *design) {
     scopes->item_count = declaring.items.count;
     VEC_EACH(placed, &declaring.items) {
         const struct item *item = &design->syntax.items.items[placed->item];
-        if (!design->syntax.error && item->section == FORM_DEFINE && !is_defined_early(design, item))
+        if (!design->syntax.error && item->section == FORM_DEFINE &&
+            !is_defined_early(design, item))
             define_item(design, item, placed->instance);
     }
     if (scopes->processes.count > 1)
@@ -289,7 +341,8 @@ void scopes_free(struct scopes *scopes) {
 }
 
 bool design_defines(const Design *design, const char *name) {
-    return names_find(&design->scopes->names, name) != NONE || strcmp(name, "running") == 0 || g_str_has_suffix(name, ".running");
+    return names_find(&design->scopes->names, name) != NONE || strcmp(name, "running") == 0 ||
+           g_str_has_suffix(name, ".running");
 }
 
 const char *design_instance_name(const Design *design, uint32_t instance) {

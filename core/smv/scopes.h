@@ -20,10 +20,10 @@ struct entity {
     enum entity_kind kind;
     uint32_t parent;
     uint32_t depth;
-    uint32_t number;    // of its variable or its expression
-    uint32_t scope;     // in which a definition is read; an instance's process
-    uint32_t line;      // of a definition's name; 0 for a parameter
-    int64_t low, high;  // of a group's indices
+    uint32_t number;                // of its variable or its expression
+    uint32_t scope;                 // in which a definition is read; an instance's process
+    uint32_t line;                  // of a definition's name; 0 for a parameter
+    int64_t low, high;              // of a group's indices
     uint32_t terms[LOWERING_COUNT]; // of a definition, plus one; NONE while they are worked out
 };
 
@@ -72,10 +72,13 @@ uint32_t lower_mark(Design *design, uint32_t term, uint32_t line);
 uint32_t term_entity(const Design *design, uint32_t term);
 
 // Operators and functions, with their types checked. `operands` are lowered already.
-uint32_t lower_operator(Design *design, enum form form, uint32_t lexeme, uint32_t first, uint32_t second);
-uint32_t lower_choice(Design *design, uint32_t lexeme, uint32_t guard, uint32_t chosen, uint32_t otherwise);
+uint32_t lower_operator(Design *design, enum form form, uint32_t lexeme, uint32_t first,
+                        uint32_t second);
+uint32_t lower_choice(Design *design, uint32_t lexeme, uint32_t guard, uint32_t chosen,
+                      uint32_t otherwise);
 uint32_t lower_word(Design *design, const struct expression *expression, struct context context);
-uint32_t lower_temporal(Design *design, const struct expression *expression, struct context context);
+uint32_t lower_temporal(Design *design, const struct expression *expression,
+                        struct context context);
 
 // The type that holds the values of both; an error if there is none.
 struct type lower_common_type(Design *design, uint32_t lexeme, uint32_t first, uint32_t second);

@@ -10,7 +10,8 @@ enum {
 };
 
 Search search_new(const Design *design, uint32_t seed, bool only_simulates) {
-    return (Search){design, stepper_new(design), only_simulates ? NULL : space_new(design, NULL), {seed}, NULL};
+    return (Search){
+        design, stepper_new(design), only_simulates ? NULL : space_new(design, NULL), {seed}, NULL};
 }
 
 void search_clear(Search *search) {
@@ -19,10 +20,12 @@ void search_clear(Search *search) {
 }
 
 bool search_check(const Search *search, GError **error) {
-    return stepper_check(search->stepper, error) && (!search->space || stepper_check(search->space->stepper, error));
+    return stepper_check(search->stepper, error) &&
+           (!search->space || stepper_check(search->space->stepper, error));
 }
 
-static bool goes_on_within(const Trace *trace, const Design *design, enum form kind, int64_t work, Budget *budget) {
+static bool goes_on_within(const Trace *trace, const Design *design, enum form kind, int64_t work,
+                           Budget *budget) {
     Budget share = budget_share(budget, work);
     enum truth found = search_goes_on(design, trace_last(trace), kind, &share);
     budget_settle(budget, &share);
@@ -35,7 +38,8 @@ bool trace_violates(Trace *trace, const Design *design, const Goal *goal, Budget
     if (enough == 0)
         return goal->kind != FORM_INVARSPEC && trace_close_loop(trace, design, goal, true, budget);
     g_auto(Trace) prefix = trace_copy(trace, enough);
-    if (!trace_close_loop(trace, design, goal, true, budget) && !goes_on_within(&prefix, design, goal->kind, budget->work / 2, budget))
+    if (!trace_close_loop(trace, design, goal, true, budget) &&
+        !goes_on_within(&prefix, design, goal->kind, budget->work / 2, budget))
         return false;
     if (trace->length >= enough) {
         trace->length = enough;
@@ -49,31 +53,38 @@ static bool walk(Search *search, const Goal *goal, unsigned sought, Budget *budg
         trace->length = 0;
         if (search->start)
             trace_append(trace, search->start);
-        simulate(trace, search->stepper, simulation_length(&search->random, LONGEST_WALK_BITS), &search->random, budget);
-        if (sought & SEEK_PREFIX ? trace_violates(trace, search->design, goal, budget) : trace_close_loop(trace, search->design, goal, true, budget))
+        simulate(trace, search->stepper, simulation_length(&search->random, LONGEST_WALK_BITS),
+                 &search->random, budget);
+        if (sought & SEEK_PREFIX ? trace_violates(trace, search->design, goal, budget)
+                                 : trace_close_loop(trace, search->design, goal, true, budget))
             return true;
     }
     return false;
 }
 
 // A prefix is shorter than a lasso, but counts only if a fair path goes on from it.
-static enum truth look_in_space(Search *search, const Goal *goal, unsigned sought, Budget *budget, Trace *trace) {
+static enum truth look_in_space(Search *search, const Goal *goal, unsigned sought, Budget *budget,
+                                Trace *trace) {
     g_auto(Route) route = {0};
     enum truth found = tableau_search(search->space, goal, sought, budget, &route);
     if (found != TRUTH_TRUE)
         return found;
     space_follow(search->space, &route, search->stepper, trace);
-    if (route.loop != NONE || goes_on_within(trace, search->design, goal->kind, budget->work / 2, budget))
+    if (route.loop != NONE ||
+        goes_on_within(trace, search->design, goal->kind, budget->work / 2, budget))
         return found;
     return look_in_space(search, goal, SEEK_LASSO, budget, trace);
 }
 
-static enum truth decide_on_whole(Search *search, const Goal *goal, unsigned sought, Budget *budget, Trace *trace) {
+static enum truth decide_on_whole(Search *search, const Goal *goal, unsigned sought, Budget *budget,
+                                  Trace *trace) {
     g_auto(Route) route = {0};
-    enum truth found = goal->may_need_tree ? branching_search(search->space, goal, budget, &route) : TRUTH_UNKNOWN;
+    enum truth found =
+        goal->may_need_tree ? branching_search(search->space, goal, budget, &route) : TRUTH_UNKNOWN;
     if (found == TRUTH_FALSE)
         return found;
-    enum truth on_one_path = goal_needs_all(goal) ? TRUTH_FALSE : look_in_space(search, goal, sought, budget, trace);
+    enum truth on_one_path =
+        goal_needs_all(goal) ? TRUTH_FALSE : look_in_space(search, goal, sought, budget, trace);
     if (!goal->may_need_tree || on_one_path == TRUTH_TRUE)
         return on_one_path;
     if (found == TRUTH_TRUE)
@@ -82,7 +93,8 @@ static enum truth decide_on_whole(Search *search, const Goal *goal, unsigned sou
 }
 
 // Whether the goal can be met.
-static enum truth pursue(Search *search, const Goal *goal, unsigned sought, Budget *budget, Trace *trace) {
+static enum truth pursue(Search *search, const Goal *goal, unsigned sought, Budget *budget,
+                         Trace *trace) {
     for (int64_t work = FIRST_TURN; budget_spend(budget, 0); work = MIN(2 * work, INT64_MAX / 16)) {
         Budget share = budget_share(budget, SPACE_TO_WALKS * work);
         if (search->space)
@@ -95,7 +107,8 @@ static enum truth pursue(Search *search, const Goal *goal, unsigned sought, Budg
         if (goal_needs_all(goal))
             continue;
         share = budget_share(budget, work);
-        bool is_found = search->space && look_in_space(search, goal, sought, &share, trace) == TRUTH_TRUE;
+        bool is_found =
+            search->space && look_in_space(search, goal, sought, &share, trace) == TRUTH_TRUE;
         budget_settle(budget, &share);
         share = budget_share(budget, work);
         is_found = is_found || walk(search, goal, sought, &share, trace);
@@ -107,7 +120,9 @@ static enum truth pursue(Search *search, const Goal *goal, unsigned sought, Budg
 }
 
 enum truth search_settle(Search *search, const struct spec *spec, Budget *budget, Trace *trace) {
-    enum truth found = pursue(search, &spec->violation, spec->kind == FORM_INVARSPEC ? SEEK_PREFIX : SEEK_PREFIX | SEEK_LASSO, budget, trace);
+    enum truth found = pursue(search, &spec->violation,
+                              spec->kind == FORM_INVARSPEC ? SEEK_PREFIX : SEEK_PREFIX | SEEK_LASSO,
+                              budget, trace);
     if (found == TRUTH_TRUE)
         return TRUTH_FALSE;
     trace_clear(trace);
@@ -115,7 +130,8 @@ enum truth search_settle(Search *search, const struct spec *spec, Budget *budget
 }
 
 enum truth search_goes_on(const Design *design, const scalar *row, enum form kind, Budget *budget) {
-    if (kind == FORM_INVARSPEC || (!design->may_get_stuck && design->justice_count + design->compassion_count == 0))
+    if (kind == FORM_INVARSPEC ||
+        (!design->may_get_stuck && design->justice_count + design->compassion_count == 0))
         return TRUTH_TRUE;
     struct subgoal anything = {GOAL_FACT, design->true_fact, .second = design->true_fact};
     g_auto(Search) search = {design, stepper_new(design), space_new(design, row), .start = row};

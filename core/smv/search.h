@@ -15,8 +15,8 @@ Search search_new(const Design *design, uint32_t seed, bool only_simulates);
 void search_clear(Search *search);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Search, search_clear)
 
-// Whether the specification holds. TRUTH_TRUE needs the whole space. For TRUTH_FALSE the trace shows
-// the violation or, if no one path can, leads to the state that offends.
+// Whether the specification holds. TRUTH_TRUE needs the whole space. For TRUTH_FALSE the trace
+// shows the violation or, if no one path can, leads to the state that offends.
 enum truth search_settle(Search *search, const struct spec *spec, Budget *budget, Trace *trace);
 
 // If the trace violates the goal, cuts it to where it does.

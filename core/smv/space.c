@@ -24,7 +24,8 @@ static uint32_t add_state(Space *space, const scalar *row) {
         const struct variable *variable = &design->variables.items[i];
         size_t at = place(&used, bits_of(variable));
         if (!variable->is_input)
-            space->buffer[at / 64] |= (uint64_t)spans_position(&variable->domain, row[i], row[i]) << at % 64;
+            space->buffer[at / 64] |= (uint64_t)spans_position(&variable->domain, row[i], row[i])
+                                      << at % 64;
     }
     uint32_t state = tuples_add(&space->states, space->buffer);
     if (state == space->arena.node_count) {
@@ -42,8 +43,11 @@ static void unpack(const Space *space, uint32_t state, scalar *row) {
         const struct variable *variable = &design->variables.items[i];
         unsigned bits = bits_of(variable);
         size_t at = place(&used, bits);
-        row[i] = variable->is_input ? UNDEFINED
-                 : spans_member(&variable->domain, tuples_row(&space->states, state)[at / 64] >> at % 64 & UINT64_MAX >> (64 - bits));
+        row[i] = variable->is_input
+                     ? UNDEFINED
+                     : spans_member(&variable->domain,
+                                    tuples_row(&space->states, state)[at / 64] >> at % 64 &
+                                        UINT64_MAX >> (64 - bits));
     }
 }
 
@@ -52,8 +56,10 @@ Space *space_new(const Design *design, const scalar *start) {
     VEC_EACH(variable, &design->variables)
         place(&used, bits_of(variable));
     Space *space = g_new(Space, 1);
-    *space = (Space){.arena.marks.width = fact_words(design), .states.width = used / 64 + 1,
-                     .has_all_starts = start != NULL, .stepper = stepper_new(design),
+    *space = (Space){.arena.marks.width = fact_words(design),
+                     .states.width = used / 64 + 1,
+                     .has_all_starts = start != NULL,
+                     .stepper = stepper_new(design),
                      .row = g_new(scalar, design->variables.count + 1),
                      .buffer = g_new(uint64_t, used / 64 + 1 + fact_words(design))};
     space->arena.start_count = start ? add_state(space, start) + 1 : 0;
@@ -92,13 +98,15 @@ static void close_state(Arena *arena) {
 }
 
 static size_t bytes_of(const Space *space) {
-    return sizeof(uint64_t) * (space->states.count * (space->states.width + 3) + space->arena.moves.count +
-                               space->arena.marks.count * space->arena.marks.width);
+    return sizeof(uint64_t) *
+           (space->states.count * (space->states.width + 3) + space->arena.moves.count +
+            space->arena.marks.count * space->arena.marks.width);
 }
 
 void space_grow(Space *space, Budget *budget) {
     Arena *arena = &space->arena;
-    while (!space_is_whole(space) && bytes_of(space) < MOST_BYTES && budget_spend(budget, WORK_OF_A_MOVE)) {
+    while (!space_is_whole(space) && bytes_of(space) < MOST_BYTES &&
+           budget_spend(budget, WORK_OF_A_MOVE)) {
         if (!space->is_stepping && space->has_all_starts)
             unpack(space, (uint32_t)arena->ends.count, space->row);
         if (!space->is_stepping)
@@ -133,7 +141,8 @@ void space_follow(const Space *space, const Route *route, Stepper *stepper, Trac
         stepper_begin(stepper, trace_last(trace), wanted, NULL);
         const scalar *row = NULL;
         do
-            stepper_observe(stepper, trace_last(trace), row = stepper_next(stepper, &unbounded), facts);
+            stepper_observe(stepper, trace_last(trace), row = stepper_next(stepper, &unbounded),
+                            facts);
         while (row && tuples_find(&space->arena.marks, facts) != move.marks);
         trace_append(trace, row);
     }

@@ -7,7 +7,8 @@ enum {
     WORK_OF_A_PASS = 12,
 };
 
-static const char NO_VALUE[] = "%s:%u: this can be left without a value. End each case with \"TRUE : ...\", and keep indices, shifts and divisors in range.";
+static const char NO_VALUE[] = "%s:%u: this can be left without a value. End each case with \"TRUE "
+                               ": ...\", and keep indices, shifts and divisors in range.";
 
 enum need {
     NEED_NONE,
@@ -45,13 +46,14 @@ struct stepper {
 Stepper *stepper_new(const Design *design) {
     const Circuit *circuit = &design->circuit;
     Stepper *stepper = g_new(Stepper, 1);
-    *stepper = (Stepper){.design = design,
-                         .values = g_memdup2(circuit->constants.items, circuit->terms.count * sizeof(scalar)),
-                         .observed = g_memdup2(circuit->constants.items, circuit->terms.count * sizeof(scalar)),
-                         .needs = g_new0(uint8_t, circuit->terms.count),
-                         .choices = indices_new(design->variables.count),
-                         .fact_cone = circuit_cone(circuit, design->facts.items, design->facts.count),
-                         .row = g_new0(scalar, design->variables.count + 1)};
+    *stepper = (Stepper){
+        .design = design,
+        .values = g_memdup2(circuit->constants.items, circuit->terms.count * sizeof(scalar)),
+        .observed = g_memdup2(circuit->constants.items, circuit->terms.count * sizeof(scalar)),
+        .needs = g_new0(uint8_t, circuit->terms.count),
+        .choices = indices_new(design->variables.count),
+        .fact_cone = circuit_cone(circuit, design->facts.items, design->facts.count),
+        .row = g_new0(scalar, design->variables.count + 1)};
     return stepper;
 }
 
@@ -80,14 +82,16 @@ const Design *stepper_design(const Stepper *stepper) {
 }
 
 // An input has one term, which takes the value of the following row.
-static void load_rows(const Design *design, const scalar *row, const scalar *following, scalar *values) {
+static void load_rows(const Design *design, const scalar *row, const scalar *following,
+                      scalar *values) {
     for (size_t i = 0; i < design->variables.count; i++) {
         values[design->variables.items[i].terms[NOW]] = row ? row[i] : UNDEFINED;
         values[design->variables.items[i].terms[NEXT]] = following ? following[i] : UNDEFINED;
     }
 }
 
-void stepper_begin(Stepper *stepper, const scalar *from, const scalar *wanted, struct random *random) {
+void stepper_begin(Stepper *stepper, const scalar *from, const scalar *wanted,
+                   struct random *random) {
     load_rows(stepper->design, from, wanted, stepper->values);
     stepper->relation = from ? &stepper->design->step : &stepper->design->start;
     stepper->random = random;
@@ -111,12 +115,17 @@ static bool bind_variable(Stepper *stepper, uint32_t variable, scalar value) {
 static void note_fault(Stepper *stepper, uint32_t assignment) {
     const Design *design = stepper->design;
     VEC_EACH(constraint, &stepper->relation->constraints) {
-        if (stepper->fault || (assignment == NONE ? stepper->values[constraint->term] != UNDEFINED : constraint->term != assignment))
+        if (stepper->fault || (assignment == NONE ? stepper->values[constraint->term] != UNDEFINED
+                                                  : constraint->term != assignment))
             continue;
         if (assignment == NONE)
             fail(&stepper->fault, NO_VALUE, design_path(design), constraint->line);
         else
-            fail(&stepper->fault, "%s:%u: this can give %s a value outside its type. Guard it with a case, or widen the type.", design_path(design), constraint->line, design->variables.items[constraint->variable].name);
+            fail(&stepper->fault,
+                 "%s:%u: this can give %s a value outside its type. Guard it with a case, or widen "
+                 "the type.",
+                 design_path(design), constraint->line,
+                 design->variables.items[constraint->variable].name);
     }
 }
 
@@ -126,7 +135,8 @@ static bool narrow(Stepper *stepper, uint32_t number, const struct term *term) {
     int side = term->operation == OP_EQUAL && stepper->values[term->operands[0]] != UNDEFINED;
     const struct term *unknown = circuit_term(circuit, term->operands[side]);
     uint32_t known = term->operands[!side];
-    if (unknown->operation != OP_VARIABLE || stepper->values[term->operands[side]] != UNDEFINED || stepper->values[known] == UNDEFINED)
+    if (unknown->operation != OP_VARIABLE || stepper->values[term->operands[side]] != UNDEFINED ||
+        stepper->values[known] == UNDEFINED)
         return true;
     uint32_t variable = unknown->operands[0];
     scalar value = stepper->values[known];
@@ -170,7 +180,8 @@ static void pass_down(Stepper *stepper, const struct term *term, unsigned need) 
     } else if (term->operation <= OP_IMPLIES) {
         bool binds_both = need == (term->operation == OP_AND ? NEED_TRUE : NEED_FALSE);
         // An operand may have been bound in this pass, so its value is looked at too.
-        bool is_forced = binds_both || first == (term->operation != OP_OR) || stepper->values[operands[1]] == (term->operation == OP_AND);
+        bool is_forced = binds_both || first == (term->operation != OP_OR) ||
+                         stepper->values[operands[1]] == (term->operation == OP_AND);
         need = is_forced ? need : NEED_VALUE;
         require(stepper, operands[0], term->operation == OP_IMPLIES ? opposite(need) : need);
         require(stepper, operands[1], need);
@@ -196,7 +207,8 @@ static bool propagate(Stepper *stepper, const index_vec *terms, index_vec *open)
             continue;
         const struct term *term = circuit_term(circuit, number);
         is_possible &= need != (NEED_TRUE | NEED_FALSE);
-        if (is_possible && need == NEED_TRUE && (term->operation == OP_EQUAL || term->operation >= OP_IN))
+        if (is_possible && need == NEED_TRUE &&
+            (term->operation == OP_EQUAL || term->operation >= OP_IN))
             is_possible = narrow(stepper, number, term);
         if (is_possible)
             pass_down(stepper, term, need);
@@ -235,7 +247,9 @@ static uint32_t choose_variable(const Stepper *stepper) {
     int highest = -1;
     VEC_EACH(number, &stepper->met) {
         const struct variable *variable = &stepper->design->variables.items[*number];
-        int merit = stepper->choices[*number] != NONE ? 3 : variable->is_input ? 2 : !variable->is_assigned;
+        int merit = stepper->choices[*number] != NONE ? 3
+                    : variable->is_input              ? 2
+                                                      : !variable->is_assigned;
         if (merit > highest) {
             highest = merit;
             best = *number;
@@ -249,14 +263,21 @@ static void list_candidates(Stepper *stepper, struct frame *frame, uint32_t choi
     const span_vec *domain = &stepper->design->variables.items[frame->variable].domain;
     frame->listed.count = 0;
     if (choice != NONE)
-        circuit_members(circuit, circuit_term(circuit, choice)->operands[1], stepper->values, &frame->listed);
+        circuit_members(circuit, circuit_term(circuit, choice)->operands[1], stepper->values,
+                        &frame->listed);
     VEC_EACH(span, &frame->listed)
-        if (circuit_term(circuit, choice)->operation == OP_ASSIGN && spans_position(domain, span->low, span->high) < 0)
+        if (circuit_term(circuit, choice)->operation == OP_ASSIGN &&
+            spans_position(domain, span->low, span->high) < 0)
             note_fault(stepper, choice);
-    frame->candidates = choice != NONE || (frame->open.count > 0 && spans_size(domain) > FEW_VALUES && list_compared(stepper, frame)) ? NULL : domain;
+    frame->candidates =
+        choice != NONE || (frame->open.count > 0 && spans_size(domain) > FEW_VALUES &&
+                           list_compared(stepper, frame))
+            ? NULL
+            : domain;
     spans_settle(&frame->listed);
     frame->count = frame->left = spans_size(frame->candidates ? frame->candidates : &frame->listed);
-    frame->position = stepper->random && frame->count > 1 ? random_bits(stepper->random) % frame->count : 0;
+    frame->position =
+        stepper->random && frame->count > 1 ? random_bits(stepper->random) % frame->count : 0;
     frame->bound = stepper->bound.count;
     stepper->depth++;
 }
@@ -288,7 +309,8 @@ static bool advance(Stepper *stepper, Budget *budget) {
         return false;
     }
     while (variable < design->variables.count &&
-           (*value_of(stepper, variable) != UNDEFINED || (design->variables.items[variable].is_input && stepper->relation == &design->start)))
+           (*value_of(stepper, variable) != UNDEFINED ||
+            (design->variables.items[variable].is_input && stepper->relation == &design->start)))
         variable++;
     frame->open.count = 0;
     frame->variable = variable;
@@ -306,7 +328,9 @@ static bool try_next_value(Stepper *stepper) {
         return false;
     }
     frame->position = frame->position + 1 == frame->count ? 0 : frame->position + 1;
-    return bind_variable(stepper, frame->variable, spans_member(frame->candidates ? frame->candidates : &frame->listed, frame->position));
+    return bind_variable(
+        stepper, frame->variable,
+        spans_member(frame->candidates ? frame->candidates : &frame->listed, frame->position));
 }
 
 const scalar *stepper_next(Stepper *stepper, Budget *budget) {
@@ -331,13 +355,15 @@ size_t fact_words(const Design *design) {
     return design->facts.count / 64 + 1;
 }
 
-const scalar *stepper_evaluate(Stepper *stepper, const scalar *row, const scalar *following, const index_vec *cone) {
+const scalar *stepper_evaluate(Stepper *stepper, const scalar *row, const scalar *following,
+                               const index_vec *cone) {
     load_rows(stepper->design, row, following, stepper->observed);
     circuit_evaluate(&stepper->design->circuit, cone->items, cone->count, stepper->observed);
     return stepper->observed;
 }
 
-void stepper_observe(Stepper *stepper, const scalar *row, const scalar *following, uint64_t *facts) {
+void stepper_observe(Stepper *stepper, const scalar *row, const scalar *following,
+                     uint64_t *facts) {
     const Design *design = stepper->design;
     const scalar *values = stepper_evaluate(stepper, row, following, &stepper->fact_cone);
     memset(facts, 0, fact_words(design) * sizeof *facts);

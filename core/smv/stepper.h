@@ -17,9 +17,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Stepper, stepper_free)
 
 const Design *stepper_design(const Stepper *stepper);
 
-// Starts on the rows that follow `from`, or with NULL on the first ones, and that agree with what is
-// defined in `wanted`, unless that is NULL. With `random`, they come in random order.
-void stepper_begin(Stepper *stepper, const scalar *from, const scalar *wanted, struct random *random);
+// Starts on the rows that follow `from`, or with NULL on the first ones, and that agree with what
+// is defined in `wanted`, unless that is NULL. With `random`, they come in random order.
+void stepper_begin(Stepper *stepper, const scalar *from, const scalar *wanted,
+                   struct random *random);
 
 // The next row, borrowed. NULL when there are no more or the budget is spent; in that case, another
 // call goes on.
@@ -33,7 +34,8 @@ size_t fact_words(const Design *design);
 void stepper_observe(Stepper *stepper, const scalar *row, const scalar *following, uint64_t *facts);
 
 // Evaluates terms for that step, or with no `row` for the first state. The values are borrowed.
-const scalar *stepper_evaluate(Stepper *stepper, const scalar *row, const scalar *following, const index_vec *cone);
+const scalar *stepper_evaluate(Stepper *stepper, const scalar *row, const scalar *following,
+                               const index_vec *cone);
 
 // False once it has met what NuSMV refuses, such as a value outside its type.
 bool stepper_check(const Stepper *stepper, GError **error);

@@ -23,7 +23,9 @@ uint32_t syntax_fail(Syntax *syntax, uint32_t lexeme, const char *format, ...) {
 
 bool syntax_descend(Syntax *syntax, uint32_t lexeme) {
     if (syntax->depth == SMV_MAX_DEPTH)
-        syntax_fail(syntax, lexeme, "this nests more than %d levels deep. Give parts of it variables of their own.", SMV_MAX_DEPTH);
+        syntax_fail(syntax, lexeme,
+                    "this nests more than %d levels deep. Give parts of it variables of their own.",
+                    SMV_MAX_DEPTH);
     syntax->depth += !syntax->error;
     return !syntax->error;
 }
@@ -43,9 +45,12 @@ uint32_t parser_complain(Syntax *syntax, const char *wanted) {
     if (found->kind == LEXEME_END)
         return syntax_fail(syntax, syntax->at, "expected %s, but the text ends.", wanted);
     if (found->form == FORM_UNSUPPORTED)
-        return syntax_fail(syntax, syntax->at, "\"%s\" is not supported. Write the model without it.", found->text);
+        return syntax_fail(syntax, syntax->at,
+                           "\"%s\" is not supported. Write the model without it.", found->text);
     if (*found->text == '#')
-        return syntax_fail(syntax, syntax->at, "preprocessor lines are not supported. Run `cpp -P` on the model first.");
+        return syntax_fail(
+            syntax, syntax->at,
+            "preprocessor lines are not supported. Run `cpp -P` on the model first.");
     if (g_str_has_prefix(found->text, "/--"))
         return syntax_fail(syntax, syntax->at, "this comment never ends. Close it with \"--/\".");
     return syntax_fail(syntax, syntax->at, "expected %s, not %s\"%.40s\".", wanted,
@@ -58,15 +63,17 @@ void parser_expect(Syntax *syntax, const char *text) {
         parser_complain(syntax, wanted);
 }
 
-uint32_t parser_add(Syntax *syntax, enum form form, uint32_t lexeme, uint32_t first, uint32_t second) {
+uint32_t parser_add(Syntax *syntax, enum form form, uint32_t lexeme, uint32_t first,
+                    uint32_t second) {
     uint32_t line = MIN(syntax->lexemes.items[lexeme].line, syntax->expressions.items[first].line);
     VEC_PUSH(&syntax->expressions, (struct expression){form, lexeme, line, {first, second}, 0});
     return (uint32_t)syntax->expressions.count - 1;
 }
 
 static uint32_t parse_name(Syntax *syntax) {
-    return parser_peek(syntax)->kind == LEXEME_NAME ? parser_add(syntax, FORM_NAME, syntax->at++, 0, 0)
-                                                    : parser_complain(syntax, "a name");
+    return parser_peek(syntax)->kind == LEXEME_NAME
+               ? parser_add(syntax, FORM_NAME, syntax->at++, 0, 0)
+               : parser_complain(syntax, "a name");
 }
 
 // An instance's lexeme is its module's name, and a word's is "word". The one before says the rest.
@@ -76,7 +83,8 @@ static uint32_t parse_type(Syntax *syntax) {
         return parser_complain(syntax, "a type");
     if (parser_take(syntax, "boolean"))
         return parser_add(syntax, FORM_BOOLEAN_TYPE, syntax->at - 1, 0, 0);
-    if (first->form == FORM_WORD_TYPE || parser_take(syntax, "unsigned") || parser_take(syntax, "signed")) {
+    if (first->form == FORM_WORD_TYPE || parser_take(syntax, "unsigned") ||
+        parser_take(syntax, "signed")) {
         uint32_t word = syntax->at;
         if (!parser_take(syntax, "Word"))
             parser_expect(syntax, "word");
@@ -86,7 +94,9 @@ static uint32_t parse_type(Syntax *syntax) {
     if (parser_take(syntax, "array")) {
         uint32_t array = syntax->at - 1;
         if (parser_peek(syntax)->form == FORM_WORD_TYPE || lexeme_is(parser_peek(syntax), "of"))
-            return syntax_fail(syntax, array, "arrays without a range are not supported. Write \"array 0..N of\".");
+            return syntax_fail(
+                syntax, array,
+                "arrays without a range are not supported. Write \"array 0..N of\".");
         uint32_t range = parse_expression(syntax, BINDS_RANGE);
         parser_expect(syntax, "of");
         if (!syntax_descend(syntax, array))
@@ -99,7 +109,8 @@ static uint32_t parse_type(Syntax *syntax) {
         (first->kind == LEXEME_NAME && (lexeme_is(first + 1, "(") || lexeme_is(first + 1, ";")))) {
         uint32_t name = syntax->at;
         parse_name(syntax);
-        return parser_add(syntax, FORM_INSTANCE_TYPE, name, parser_take(syntax, "(") ? parse_list(syntax, ")") : 0, 0);
+        return parser_add(syntax, FORM_INSTANCE_TYPE, name,
+                          parser_take(syntax, "(") ? parse_list(syntax, ")") : 0, 0);
     }
     return parse_expression(syntax, BINDS_RANGE);
 }

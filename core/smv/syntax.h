@@ -23,7 +23,7 @@ struct item {
     enum form section;
     uint32_t first, end; // lexemes; a constraint's or specification's start with its keyword
     uint32_t formula, formula_end; // likewise, of a specification's formula
-    uint32_t target, value; // the target of a specification is the instance after IN
+    uint32_t target, value;        // the target of a specification is the instance after IN
 };
 
 struct module {
@@ -68,7 +68,8 @@ const struct lexeme *parser_peek(const Syntax *syntax);
 bool parser_take(Syntax *syntax, const char *text);
 void parser_expect(Syntax *syntax, const char *text);
 uint32_t parser_complain(Syntax *syntax, const char *wanted);
-uint32_t parser_add(Syntax *syntax, enum form form, uint32_t lexeme, uint32_t first, uint32_t second);
+uint32_t parser_add(Syntax *syntax, enum form form, uint32_t lexeme, uint32_t first,
+                    uint32_t second);
 
 uint32_t parse_expression(Syntax *syntax, enum binding_power least);
 

@@ -51,8 +51,9 @@ static void parse_bounds(Syntax *syntax, uint32_t number) {
     if (!is_ctl && !parser_take(syntax, "["))
         return;
     for (int part = 2; part < 4; part++) {
-        uint32_t bound = parser_peek(syntax)->kind == LEXEME_NUMBER ? parser_add(syntax, FORM_NUMBER, syntax->at++, 0, 0)
-                                                                    : parser_complain(syntax, "a number as the bound");
+        uint32_t bound = parser_peek(syntax)->kind == LEXEME_NUMBER
+                             ? parser_add(syntax, FORM_NUMBER, syntax->at++, 0, 0)
+                             : parser_complain(syntax, "a number as the bound");
         at_number(syntax, number)->parts[part] = bound;
         if (part == 2 || !is_ctl)
             parser_expect(syntax, is_ctl ? ".." : part == 2 ? "," : "]");
@@ -88,7 +89,8 @@ static uint32_t parse_temporal(Syntax *syntax, enum form form, uint32_t word) {
 
 // NuSMV prints a signed word whose top bit is set as a negative constant.
 static bool is_printed_negative(const Syntax *syntax, const struct lexeme *lexeme) {
-    return syntax->texts->len > 1 && lexeme->form == FORM_MINUS && g_str_has_prefix(lexeme[1].text, "0sd");
+    return syntax->texts->len > 1 && lexeme->form == FORM_MINUS &&
+           g_str_has_prefix(lexeme[1].text, "0sd");
 }
 
 static uint32_t parse_primary(Syntax *syntax) {
@@ -122,8 +124,12 @@ static uint32_t parse_primary(Syntax *syntax) {
         parser_expect(syntax, "(");
         return parser_add(syntax, form, at, parse_list(syntax, ")"), 0);
     }
-    uint32_t operand = is_printed_negative(syntax, lexeme) ? parse_primary(syntax) : parse_expression(syntax, BINDS_JOIN + 1);
-    return form == FORM_PLUS ? operand : parser_add(syntax, form == FORM_NOT ? form : FORM_NEGATIVE, at, operand, 0);
+    uint32_t operand = is_printed_negative(syntax, lexeme)
+                           ? parse_primary(syntax)
+                           : parse_expression(syntax, BINDS_JOIN + 1);
+    return form == FORM_PLUS
+               ? operand
+               : parser_add(syntax, form == FORM_NOT ? form : FORM_NEGATIVE, at, operand, 0);
 }
 
 static uint32_t parse_selections(Syntax *syntax, uint32_t whole) {
@@ -132,9 +138,11 @@ static uint32_t parse_selections(Syntax *syntax, uint32_t whole) {
         if (parser_take(syntax, ".")) {
             enum lexeme_kind kind = parser_peek(syntax)->kind;
             if (at_number(syntax, whole)->form == FORM_NUMBER)
-                return syntax_fail(syntax, at - 1, "real numbers are not supported. Scale them to whole numbers.");
-            whole = kind == LEXEME_NAME || kind == LEXEME_NUMBER ? parser_add(syntax, FORM_MEMBER, syntax->at++, whole, 0)
-                                                                 : parser_complain(syntax, "a name");
+                return syntax_fail(syntax, at - 1,
+                                   "real numbers are not supported. Scale them to whole numbers.");
+            whole = kind == LEXEME_NAME || kind == LEXEME_NUMBER
+                        ? parser_add(syntax, FORM_MEMBER, syntax->at++, whole, 0)
+                        : parser_complain(syntax, "a name");
         } else if (parser_take(syntax, "[")) {
             uint32_t index = parse_enclosed(syntax);
             uint32_t low = parser_take(syntax, ":") ? parse_enclosed(syntax) : 0;
@@ -166,7 +174,8 @@ uint32_t parse_expression(Syntax *syntax, enum binding_power least) {
     if (!syntax_descend(syntax, syntax->at))
         return 0;
     uint32_t left = parse_selections(syntax, parse_primary(syntax));
-    while (parser_peek(syntax)->power >= least && !(syntax->ends_at_until && parser_peek(syntax)->form == FORM_U))
+    while (parser_peek(syntax)->power >= least &&
+           !(syntax->ends_at_until && parser_peek(syntax)->form == FORM_U))
         left = parse_infix(syntax, left);
     syntax->depth--;
     return syntax->error ? 0 : left;

@@ -43,31 +43,48 @@ static enum truth truth_of(bool holds) {
 }
 
 static enum truth both(enum truth one, enum truth other) {
-    return one == TRUTH_FALSE || other == TRUTH_FALSE ? TRUTH_FALSE : one == other ? one : TRUTH_UNKNOWN;
+    return one == TRUTH_FALSE || other == TRUTH_FALSE ? TRUTH_FALSE
+           : one == other                             ? one
+                                                      : TRUTH_UNKNOWN;
 }
 
 static enum truth either(enum truth one, enum truth other) {
-    return one == TRUTH_TRUE || other == TRUTH_TRUE ? TRUTH_TRUE : one == other ? one : TRUTH_UNKNOWN;
+    return one == TRUTH_TRUE || other == TRUTH_TRUE ? TRUTH_TRUE
+           : one == other                           ? one
+                                                    : TRUTH_UNKNOWN;
 }
 
-static bool held_before(const struct tableau *tableau, const uint64_t *remembered, uint32_t number) {
+static bool held_before(const struct tableau *tableau, const uint64_t *remembered,
+                        uint32_t number) {
     enum goal_kind kind = tableau->goal->parts.items[number].kind;
-    return bitset_has(remembered, number) || ((kind == GOAL_WEAK_YESTERDAY || kind == GOAL_TRIGGERED) && !bitset_has(remembered, tableau->goal->parts.count));
+    return bitset_has(remembered, number) ||
+           ((kind == GOAL_WEAK_YESTERDAY || kind == GOAL_TRIGGERED) &&
+            !bitset_has(remembered, tableau->goal->parts.count));
 }
 
-static enum truth decide(const struct tableau *tableau, uint32_t number, const uint64_t *remembered, const uint64_t *facts) {
+static enum truth decide(const struct tableau *tableau, uint32_t number, const uint64_t *remembered,
+                         const uint64_t *facts) {
     const struct subgoal *part = &tableau->goal->parts.items[number];
     if (part->kind == GOAL_FACT || part->needs_all)
         return truth_of(!part->needs_all && bitset_has(facts, part->first));
     enum truth first = tableau->truths[part->first];
     enum truth second = tableau->truths[part->second];
-    enum truth beyond = part->kind >= GOAL_YESTERDAY ? truth_of(held_before(tableau, remembered, number)) : TRUTH_UNKNOWN;
+    enum truth beyond = part->kind >= GOAL_YESTERDAY
+                            ? truth_of(held_before(tableau, remembered, number))
+                            : TRUTH_UNKNOWN;
     switch (part->kind) {
-    case GOAL_AND: return both(first, second);
-    case GOAL_OR: return either(first, second);
-    case GOAL_UNTIL: case GOAL_SINCE: return either(second, both(first, beyond));
-    case GOAL_RELEASE: case GOAL_TRIGGERED: return both(second, either(first, beyond));
-    default: return beyond;
+    case GOAL_AND:
+        return both(first, second);
+    case GOAL_OR:
+        return either(first, second);
+    case GOAL_UNTIL:
+    case GOAL_SINCE:
+        return either(second, both(first, beyond));
+    case GOAL_RELEASE:
+    case GOAL_TRIGGERED:
+        return both(second, either(first, beyond));
+    default:
+        return beyond;
     }
 }
 
@@ -97,7 +114,8 @@ static void meet(struct tableau *tableau, uint32_t number, const uint64_t *remem
     if (kind == GOAL_AND || kind == GOAL_RELEASE || kind == GOAL_TRIGGERED)
         bitset_add(last_way(tableau, OWED_NOW), part->second);
     if (kind == GOAL_OR || kind == GOAL_UNTIL || kind == GOAL_SINCE) {
-        if (tableau->truths[part->first] == TRUTH_FALSE || (is_past && !held_before(tableau, remembered, number))) {
+        if (tableau->truths[part->first] == TRUTH_FALSE ||
+            (is_past && !held_before(tableau, remembered, number))) {
             bitset_add(last_way(tableau, OWED_NOW), part->second);
             return;
         }
@@ -106,12 +124,14 @@ static void meet(struct tableau *tableau, uint32_t number, const uint64_t *remem
     }
     if (kind == GOAL_RELEASE && tableau->truths[part->first] == TRUTH_UNKNOWN)
         fork_way(tableau, part->first);
-    bool goes_on = kind == GOAL_RELEASE ? tableau->truths[part->first] != TRUTH_TRUE : kind == GOAL_UNTIL;
+    bool goes_on =
+        kind == GOAL_RELEASE ? tableau->truths[part->first] != TRUTH_TRUE : kind == GOAL_UNTIL;
     if (kind == GOAL_NEXT || goes_on)
         bitset_add(last_way(tableau, OWED_NEXT), goes_on ? number : part->first);
     if (kind == GOAL_UNTIL)
         bitset_add(last_way(tableau, PUT_OFF), number);
-    if (kind != GOAL_NEXT && kind != GOAL_RELEASE && !(kind == GOAL_TRIGGERED && held_before(tableau, remembered, number)))
+    if (kind != GOAL_NEXT && kind != GOAL_RELEASE &&
+        !(kind == GOAL_TRIGGERED && held_before(tableau, remembered, number)))
         bitset_add(last_way(tableau, OWED_NOW), part->first);
 }
 
@@ -132,15 +152,20 @@ static void vouch(struct tableau *tableau, uint32_t number) {
 static void add_answer(struct tableau *tableau, const uint64_t *facts) {
     g_autofree uint64_t *marks = g_new0(uint64_t, tableau->product.marks.width);
     for (size_t mark = 0; mark < tableau->fairness.required + 2 * tableau->fairness.pairs; mark++)
-        if (mark < tableau->untils.count ? !bitset_has(last_way(tableau, PUT_OFF), tableau->untils.items[mark]) : bitset_has(facts, mark - tableau->untils.count))
+        if (mark < tableau->untils.count
+                ? !bitset_has(last_way(tableau, PUT_OFF), tableau->untils.items[mark])
+                : bitset_has(facts, mark - tableau->untils.count))
             bitset_add(marks, mark);
-    VEC_PUSH(&tableau->answers, (struct move){tuples_add(&tableau->states, last_way(tableau, OWED_NEXT)), tuples_add(&tableau->product.marks, marks)});
+    VEC_PUSH(&tableau->answers,
+             (struct move){tuples_add(&tableau->states, last_way(tableau, OWED_NEXT)),
+                           tuples_add(&tableau->product.marks, marks)});
 }
 
 static void expand(struct tableau *tableau, uint32_t state, const uint64_t *facts) {
     size_t words = tableau->words;
     uint32_t count = (uint32_t)tableau->goal->parts.count;
-    g_autofree uint64_t *owed = g_memdup2(tuples_row(&tableau->states, state), 2 * words * sizeof *owed);
+    g_autofree uint64_t *owed =
+        g_memdup2(tuples_row(&tableau->states, state), 2 * words * sizeof *owed);
     for (uint32_t number = 0; number < count; number++)
         tableau->truths[number] = decide(tableau, number, owed + words, facts);
     tableau->ways.count = tableau->positions.count = 0;
@@ -149,11 +174,13 @@ static void expand(struct tableau *tableau, uint32_t state, const uint64_t *fact
     if (tableau->goal->past_depth > 0)
         bitset_add(last_way(tableau, REMEMBERED), count);
     VEC_PUSH(&tableau->positions, 2 * count);
-    while (tableau->positions.count > 0 && tableau->answers.count < MOST_MOVES && budget_spend(tableau->budget, 8 * (size_t)count + WORK_OF_A_MOVE)) {
+    while (tableau->positions.count > 0 && tableau->answers.count < MOST_MOVES &&
+           budget_spend(tableau->budget, 8 * (size_t)count + WORK_OF_A_MOVE)) {
         bool is_possible = true;
         while (is_possible && *VEC_LAST(&tableau->positions) > 0) {
             uint32_t position = --*VEC_LAST(&tableau->positions);
-            bool is_owed = position % 2 == 0 && bitset_has(last_way(tableau, OWED_NOW), position / 2);
+            bool is_owed =
+                position % 2 == 0 && bitset_has(last_way(tableau, OWED_NOW), position / 2);
             is_possible = !is_owed || tableau->truths[position / 2] != TRUTH_FALSE;
             if (position % 2)
                 vouch(tableau, position / 2);
@@ -197,13 +224,19 @@ static bool open_node(struct tableau *tableau, uint32_t node, unsigned sought) {
     uint32_t own = (uint32_t)(*tuples_row(&tableau->nodes, node) >> 32);
     uint32_t state = (uint32_t)*tuples_row(&tableau->nodes, node);
     uint32_t end = 0;
-    for (uint32_t i = sought & SEEK_PREFIX ? ask(tableau, own, tableau->space->own_marks.items[state], &end) : 0; i < end; i++)
+    for (uint32_t i = sought & SEEK_PREFIX
+                          ? ask(tableau, own, tableau->space->own_marks.items[state], &end)
+                          : 0;
+         i < end; i++)
         if (owes_nothing(tableau, tableau->answers.items[i].to))
             return true;
     for (uint32_t move = arena_first(arena, state); move < arena_end(arena, state); move++)
-        for (uint32_t i = ask(tableau, own, arena->moves.items[move].marks, &end); i < end && tableau->origins.count < MOST_MOVES; i++) {
+        for (uint32_t i = ask(tableau, own, arena->moves.items[move].marks, &end);
+             i < end && tableau->origins.count < MOST_MOVES; i++) {
             struct move answer = tableau->answers.items[i];
-            VEC_PUSH(&tableau->product.moves, (struct move){add_node(tableau, answer.to, arena->moves.items[move].to), answer.marks});
+            VEC_PUSH(&tableau->product.moves,
+                     (struct move){add_node(tableau, answer.to, arena->moves.items[move].to),
+                                   answer.marks});
             VEC_PUSH(&tableau->origins, move);
             budget_spend(tableau->budget, WORK_OF_A_MOVE);
         }
@@ -228,10 +261,15 @@ static enum truth explore(struct tableau *tableau, unsigned sought, Route *route
     bitset_add(first, tableau->goal->parts.count - 1);
     tuples_add(&tableau->states, first);
     Arena *product = &tableau->product;
-    while (product->start_count < tableau->space->arena.start_count && budget_spend(tableau->budget, WORK_OF_A_MOVE))
+    while (product->start_count < tableau->space->arena.start_count &&
+           budget_spend(tableau->budget, WORK_OF_A_MOVE))
         add_node(tableau, 0, product->start_count++);
     bool is_cut_short = false;
-    for (uint32_t node = 0; !(is_cut_short = !budget_spend(tableau->budget, WORK_OF_A_MOVE) || MAX(tableau->origins.count, tableau->answers.count) >= MOST_MOVES) && node < product->node_count; node++)
+    for (uint32_t node = 0;
+         !(is_cut_short = !budget_spend(tableau->budget, WORK_OF_A_MOVE) ||
+                          MAX(tableau->origins.count, tableau->answers.count) >= MOST_MOVES) &&
+         node < product->node_count;
+         node++)
         if (open_node(tableau, node, sought)) {
             *route = route_to(product, node);
             return TRUTH_TRUE;
@@ -241,14 +279,21 @@ static enum truth explore(struct tableau *tableau, unsigned sought, Route *route
     return is_cut_short || !space_is_whole(tableau->space) ? TRUTH_UNKNOWN : TRUTH_FALSE;
 }
 
-enum truth tableau_search(const Space *space, const Goal *goal, unsigned sought, Budget *budget, Route *route) {
+enum truth tableau_search(const Space *space, const Goal *goal, unsigned sought, Budget *budget,
+                          Route *route) {
     const Design *design = stepper_design(space->stepper);
-    struct tableau tableau = {space, goal, budget, bitset_words(goal->parts.count + 1),
-                              .questions.width = 1, .nodes.width = 1, .truths = g_new(uint8_t, goal->parts.count)};
+    struct tableau tableau = {space,
+                              goal,
+                              budget,
+                              bitset_words(goal->parts.count + 1),
+                              .questions.width = 1,
+                              .nodes.width = 1,
+                              .truths = g_new(uint8_t, goal->parts.count)};
     for (uint32_t number = 0; number < goal->parts.count; number++)
         if (goal->parts.items[number].kind == GOAL_UNTIL)
             VEC_PUSH(&tableau.untils, number);
-    tableau.fairness = (struct fairness){(uint32_t)tableau.untils.count + design->justice_count, goal->kind == FORM_LTLSPEC ? design->compassion_count : 0};
+    tableau.fairness = (struct fairness){(uint32_t)tableau.untils.count + design->justice_count,
+                                         goal->kind == FORM_LTLSPEC ? design->compassion_count : 0};
     tableau.states.width = 2 * tableau.words;
     tableau.product.marks.width = (tableau.fairness.required + 2 * tableau.fairness.pairs) / 64 + 1;
     enum truth found = explore(&tableau, sought, route);

@@ -18,4 +18,5 @@ enum truth {
 };
 
 // Whether there is such a route. Only a whole space can show that there is none.
-enum truth tableau_search(const Space *space, const Goal *goal, unsigned sought, Budget *budget, Route *route);
+enum truth tableau_search(const Space *space, const Goal *goal, unsigned sought, Budget *budget,
+                          Route *route);

@@ -6,7 +6,8 @@ Trace trace_copy(const Trace *trace, size_t length) {
     Trace copy = {trace->width, trace->words, .length = 0};
     for (size_t step = 0; step < length; step++) {
         trace_append(&copy, trace_row(trace, step));
-        memcpy(copy.facts + step * copy.words, trace->facts + step * copy.words, copy.words * sizeof *copy.facts);
+        memcpy(copy.facts + step * copy.words, trace->facts + step * copy.words,
+               copy.words * sizeof *copy.facts);
     }
     VEC_EACH(loop, &trace->loops)
         if (length == trace->length)
@@ -37,7 +38,8 @@ scalar *trace_append(Trace *trace, const scalar *row) {
 
 void trace_observe(Trace *trace, Stepper *stepper, size_t first) {
     for (size_t step = first; step < trace->length; step++)
-        stepper_observe(stepper, trace_row(trace, step), step + 1 < trace->length ? trace_row(trace, step + 1) : NULL,
+        stepper_observe(stepper, trace_row(trace, step),
+                        step + 1 < trace->length ? trace_row(trace, step + 1) : NULL,
                         trace->facts + step * trace->words);
 }
 
@@ -54,12 +56,14 @@ static bool ever_holds(const Trace *trace, uint32_t fact, size_t first, size_t e
     return first < end;
 }
 
-uint32_t trace_unfairness(const Trace *trace, const Design *design, enum form kind, size_t loop, size_t end) {
+uint32_t trace_unfairness(const Trace *trace, const Design *design, enum form kind, size_t loop,
+                          size_t end) {
     uint32_t fact = 0;
     for (; fact < design->justice_count; fact++)
         if (!ever_holds(trace, fact, loop, end))
             return fact;
-    for (; kind == FORM_LTLSPEC && fact < design->justice_count + 2 * design->compassion_count; fact += 2)
+    for (; kind == FORM_LTLSPEC && fact < design->justice_count + 2 * design->compassion_count;
+         fact += 2)
         if (ever_holds(trace, fact, loop, end) && !ever_holds(trace, fact + 1, loop, end))
             return fact;
     return NONE;
@@ -71,20 +75,25 @@ bool trace_shows_looping(const Trace *trace, const Goal *goal, size_t loop, size
 
 size_t trace_shortest_proof(const Trace *trace, const Goal *goal) {
     size_t enough = trace->length;
-    if (enough == 0 || !goal_holds(goal, (struct fact_rows){trace->facts, trace->words, enough}, NONE))
+    if (enough == 0 ||
+        !goal_holds(goal, (struct fact_rows){trace->facts, trace->words, enough}, NONE))
         return 0;
     for (size_t too_few = 0; too_few + 1 < enough;) {
         size_t middle = (too_few + enough) / 2;
-        *(goal_holds(goal, (struct fact_rows){trace->facts, trace->words, middle}, NONE) ? &enough : &too_few) = middle;
+        *(goal_holds(goal, (struct fact_rows){trace->facts, trace->words, middle}, NONE)
+              ? &enough
+              : &too_few) = middle;
     }
     return MIN(enough + goal->reads_step, trace->length);
 }
 
-static void append_changes(const Trace *trace, const Design *design, size_t step, bool of_inputs, GString *text) {
+static void append_changes(const Trace *trace, const Design *design, size_t step, bool of_inputs,
+                           GString *text) {
     for (size_t i = 0; i < trace->width; i++) {
         const struct variable *variable = &design->variables.items[i];
         scalar value = trace_row(trace, step)[i];
-        if (variable->is_input != of_inputs || value == (step > 0 ? trace_row(trace, step - 1)[i] : UNDEFINED))
+        if (variable->is_input != of_inputs ||
+            value == (step > 0 ? trace_row(trace, step - 1)[i] : UNDEFINED))
             continue;
         g_string_append_printf(text, "    %s = ", variable->name);
         design_append_value(design, variable, value, text);

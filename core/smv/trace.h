@@ -37,7 +37,8 @@ void trace_observe(Trace *trace, Stepper *stepper, size_t first);
 bool rows_share_state(const Design *design, const scalar *first, const scalar *second);
 
 // The first fairness condition that the cycle from `loop` to `end` misses, as a fact; or NONE.
-uint32_t trace_unfairness(const Trace *trace, const Design *design, enum form kind, size_t loop, size_t end);
+uint32_t trace_unfairness(const Trace *trace, const Design *design, enum form kind, size_t loop,
+                          size_t end);
 
 // Whether the path shows the goal when the state `end` goes back to `loop`.
 bool trace_shows_looping(const Trace *trace, const Goal *goal, size_t loop, size_t end);

@@ -31,7 +31,8 @@ scalar word_read(const char *text, struct type *type) {
     return scalar_wrap(value, *type);
 }
 
-void design_append_value(const Design *design, const struct variable *variable, scalar value, GString *text) {
+void design_append_value(const Design *design, const struct variable *variable, scalar value,
+                         GString *text) {
     if (value == UNDEFINED || variable->type.sort == SORT_BOOLEAN) {
         g_string_append(text, value == UNDEFINED ? "-" : value ? "TRUE" : "FALSE");
     } else if (value >= FIRST_SYMBOL) {
@@ -39,20 +40,27 @@ void design_append_value(const Design *design, const struct variable *variable, 
     } else {
         g_string_append(text, value < 0 ? "-" : "");
         if (variable->type.width > 0)
-            g_string_append_printf(text, "0%cd%u_", variable->type.sort == SORT_SIGNED ? 's' : 'u', variable->type.width);
+            g_string_append_printf(text, "0%cd%u_", variable->type.sort == SORT_SIGNED ? 's' : 'u',
+                                   variable->type.width);
         g_string_append_printf(text, "%" G_GUINT64_FORMAT, (uint64_t)(value < 0 ? -value : value));
     }
 }
 
 scalar design_read_value(const Design *design, const struct variable *variable, const char *text) {
     if (variable->type.sort == SORT_BOOLEAN)
-        return g_ascii_strcasecmp(text, "TRUE") == 0 ? true : g_ascii_strcasecmp(text, "FALSE") == 0 ? false : UNDEFINED;
+        return g_ascii_strcasecmp(text, "TRUE") == 0    ? true
+               : g_ascii_strcasecmp(text, "FALSE") == 0 ? false
+                                                        : UNDEFINED;
     if (variable->type.width > 0) {
         struct type type = {0};
         scalar value = word_read(text + (*text == '-'), &type);
-        return value == UNDEFINED || type.width != variable->type.width ? UNDEFINED : scalar_wrap(*text == '-' ? -value : value, type);
+        return value == UNDEFINED || type.width != variable->type.width
+                   ? UNDEFINED
+                   : scalar_wrap(*text == '-' ? -value : value, type);
     }
     int64_t number = 0;
     uint32_t symbol = names_find(&design->symbols, text);
-    return symbol != NONE ? FIRST_SYMBOL + symbol : g_ascii_string_to_signed(text, 10, INT64_MIN, INT64_MAX, &number, NULL) ? number : UNDEFINED;
+    return symbol != NONE ? FIRST_SYMBOL + symbol
+           : g_ascii_string_to_signed(text, 10, INT64_MIN, INT64_MAX, &number, NULL) ? number
+                                                                                     : UNDEFINED;
 }

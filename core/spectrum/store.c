@@ -109,3 +109,10 @@ GPtrArray *store_find_run(const char *folder) {
             g_ptr_array_add(found, g_strdup(files->pdata[i]));
     return found;
 }
+
+bool store_create_folder(const char *root, const char *name, GError **error) {
+    g_autofree char *folder = store_path(root, name);
+    if (g_file_test(folder, G_FILE_TEST_IS_SYMLINK))
+        return fail(error, "%s: is a symbolic link. Remove it.", folder);
+    return store_create(root, error) && folder_create(folder, error);
+}

@@ -24,6 +24,9 @@ char *store_path(const char *root, const char *name);
 // Creates the folder, which git then ignores. Refuses one that is a link.
 bool store_create(const char *root, GError **error);
 
+// The same, and a folder of that name within it.
+bool store_create_folder(const char *root, const char *name, GError **error);
+
 // A topic's strings, oldest first. Empty when there is no store; NULL when it cannot be read.
 GPtrArray *store_list(const char *root, const char *topic, GError **error);
 
