@@ -1,6 +1,7 @@
 # make         build/hotline
 # make demo    open the UI on a sample project
 # make demo-rnn   likewise, on a small recurrent network
+# make demo-smv   likewise, on a faulty NuSMV model
 # make test    run every test, under ASan and UBSan
 # make lint    check formatting and run the linters
 # make bench   time Hotline beside its peers
@@ -40,7 +41,7 @@ UNIT_TESTS := $(patsubst tests/unit/%.c,build/checked/%,$(wildcard tests/unit/te
 GRAMMAR_OBJECTS := $(GRAMMARS:%=build/grammars/%.o)
 PYTHON := build/venv/bin/python
 
-.PHONY: all demo demo-rnn test lint format bench weights clean
+.PHONY: all demo demo-rnn demo-smv test lint format bench weights clean
 all: build/hotline
 
 build/packages/%: Makefile
@@ -127,6 +128,9 @@ demo-rnn: build/hotline
 	@build/hotline -C build/demo/rnn rnn train --parentheses --units 64 --epochs 6 --clusters 6
 	@build/hotline -C build/demo/rnn
 
+demo-smv: build/hotline
+		@build/hotline smv predict samples/crossing.smv
+	@build/hotline samples/crossing.smv
 C_FILES = $(shell find core src ui tests samples -name '*.[ch]')
 TIDY_STAMPS = $(patsubst %.c,build/tidy/%,$(filter %.c,$(C_FILES)))
 

@@ -37,13 +37,14 @@ static void print_help(const struct command *command) {
     }
     puts("\nOptions:");
     options_print_help(stdout, command->options);
-    if (text_is_one_of("by", command->options)) {
+    if (text_is_one_of("level", command->options)) {
         g_autofree char *rankers = ranker_names();
         print_wrapped("Rankers:", rankers);
     }
     if (strstr(command->usage, "INPUT")) {
         g_autofree char *formats = format_names();
         print_wrapped("An INPUT is a file or a folder, plain or gzipped, with:", formats);
+        puts("For a NuSMV model, name MODEL.smv, and NuSMV's output if you have it.");
     }
 }
 

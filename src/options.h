@@ -22,7 +22,7 @@ struct options {
     char *cell, *units, *layers, *epochs, *word2vec;
     gboolean relu, parentheses, no_retraining;
     char *weights, *steps, *generated, *mutants, *held_out, *apart;
-    gboolean synchronous;
+    gboolean synchronous, omissions;
     char *to, *out;
     char *theme;
     gboolean ascii, no_mouse;

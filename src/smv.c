@@ -64,7 +64,7 @@ const struct command smv_command = {
         "replay MODEL OUTPUT... | predict MODEL | dataset [MODELS...] |\n"
         "                   train [DATASET] --weights DIR | report [DATASET] | faults MODELS...",
     .summary = "Check, predict and learn the verdicts and counterexamples of NuSMV models.",
-    .options =
-        "by budget model weights steps synchronous generated mutants held-out apart out format",
+    .options = "by budget model weights steps synchronous generated mutants omissions held-out "
+               "apart out format",
     .run = run_smv,
 };

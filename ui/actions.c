@@ -5,6 +5,7 @@
 #include "ui/editor.h"
 #include "ui/entries.h"
 #include "ui/help.h"
+#include "ui/loading.h"
 #include "ui/methods.h"
 #include "ui/probing.h"
 #include "ui/testing.h"
@@ -101,7 +102,8 @@ static void toggle_checked(struct app *app) {
 
 static void show_view(struct app *app, long key) {
     for (size_t view = 0; view < VIEW_COUNT; view++)
-        if (VIEWS[view]->key == key && view != app->view) {
+        if (VIEWS[view]->key == key && view != app->view &&
+            app_offers(app, VIEWS[view]->subjects)) {
             app->view = view;
             app_select(app, app_selected_line(app));
         }
@@ -173,6 +175,9 @@ void actions_handle(struct app *app, const struct event *event) {
         break;
     case ACTION_RUN:
         testing_offer(app);
+        break;
+    case ACTION_RELOAD:
+        loading_start(app, design_path(analysis_model(app->analysis)->design));
         break;
     case ACTION_PROBE:
         probing_offer(app);

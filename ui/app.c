@@ -53,9 +53,17 @@ void app_follow_ranking(struct app *app, bool was_at_top) {
         app_select_position(app, ranking, 0);
 }
 
-bool app_offers(const struct app *app, enum action action) {
-    return !analysis_network(app->analysis) || (action != ACTION_RUN && action != ACTION_PROBE &&
-                                                action != ACTION_DEBUG && action != ACTION_EDIT);
+bool app_offers(const struct app *app, unsigned subjects) {
+    return !subjects || (app->analysis && subjects & analysis_subject(app->analysis)->kind);
+}
+
+const struct binding *app_find_binding(const struct app *app, const char *key, const char *view) {
+    for (const struct binding *binding = BINDINGS; binding->keys; binding++)
+        if (text_is_one_of(key, binding->keys) &&
+            (!binding->view || g_strcmp0(binding->view, view) == 0) &&
+            app_offers(app, binding->subjects))
+            return binding;
+    return NULL;
 }
 
 void app_say(struct app *app, const char *format, ...) {

@@ -13,6 +13,7 @@ struct app;
 struct view {
     const char *name;
     char key;
+    unsigned subjects; // that have it; 0 for all
     bool is_minor;     // in the key bar only while it is on show
     size_t state_size; // starts zeroed, and again for each new analysis
     void (*draw)(struct app *app, void *state, struct rect area);
@@ -24,10 +25,11 @@ struct view {
     void (*clear)(void *state); // may be NULL
 };
 
-extern const struct view source_view, compare_view, graph_view, tests_view, commits_view, gan_view;
+extern const struct view source_view, compare_view, graph_view, tests_view, commits_view,
+    trace_view, gan_view;
 
 enum {
-    VIEW_COUNT = 6
+    VIEW_COUNT = 7
 };
 extern const struct view *const VIEWS[VIEW_COUNT];
 
@@ -57,6 +59,7 @@ struct app {
     // The suspect is where the user is in the ranking. The cursor starts there, and may wander off
     // through the source.
     uint32_t suspect;
+    uint32_t run; // that the trace view steps through
     uint32_t file, line_number;
     bool jumped; // the cursor was put there, rather than moved a step
 
@@ -94,8 +97,11 @@ size_t app_position(const struct app *app, const Ranking *ranking);
 bool app_is_at_top(const struct app *app);
 void app_follow_ranking(struct app *app, bool was_at_top);
 
-// A network has no tests to run and no source to edit.
-bool app_offers(const struct app *app, enum action action);
+// Whether the subject is among those of a view or a key.
+bool app_offers(const struct app *app, unsigned subjects);
+
+// NULL when the key does nothing in the view, or with NULL in any.
+const struct binding *app_find_binding(const struct app *app, const char *key, const char *view);
 
 // Shows a message until the next key.
 void app_say(struct app *app, const char *format, ...) G_GNUC_PRINTF(2, 3);

@@ -78,7 +78,7 @@ static void draw_hints(struct app *app, struct pen *pen) {
     const char *view = VIEWS[app->view]->name;
     for (const struct binding *binding = BINDINGS; binding->keys; binding++) {
         g_autofree char *key = g_strndup(binding->keys, strcspn(binding->keys, " "));
-        if (binding->hint && app_offers(app, binding->action) && binding_find(key, view) == binding)
+        if (binding->hint && app_find_binding(app, key, view) == binding)
             draw_button(app, pen, key, binding->hint, (struct event){.action = binding->action},
                         false);
     }
@@ -95,7 +95,8 @@ void bars_draw_keys(struct app *app, struct rect row) {
         pen_write(&pen, ROLE_TEXT, "   n next match   N previous   Esc ends the search");
         return;
     }
-    const struct progress *progress = analysis_progress(app->analysis, NULL);
+    const struct progress *progress =
+        app->loading ? job_progress(app->loading) : analysis_progress(app->analysis, NULL);
     g_autofree char *work = app->testing     ? testing_describe(app)
                             : app->probe_job ? probing_describe(app)
                             : progress       ? progress_describe(progress)
@@ -106,7 +107,7 @@ void bars_draw_keys(struct app *app, struct rect row) {
         return;
     }
     for (size_t i = 0; i < VIEW_COUNT; i++)
-        if (!VIEWS[i]->is_minor || i == app->view)
+        if ((!VIEWS[i]->is_minor || i == app->view) && app_offers(app, VIEWS[i]->subjects))
             draw_button(app, &pen, (char[]){VIEWS[i]->key, '\0'}, VIEWS[i]->name,
                         (struct event){.action = ACTION_VIEW, .value = VIEWS[i]->key},
                         i == app->view);

@@ -192,6 +192,7 @@ static void clear(void *data) {
 
 const struct view commits_view = {.name = "commits",
                                   .key = '5',
+                                  .subjects = SUBJECT_PROGRAM,
                                   .state_size = sizeof(struct state),
                                   .draw = draw,
                                   .handle = handle,

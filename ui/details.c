@@ -1,6 +1,7 @@
 #include "ui/details.h"
 
 #include "base/job.h"
+#include "smv/highlighting.h"
 #include "syntax/highlight.h"
 
 // A file this small is highlighted sooner than its plain text could flicker past.
@@ -10,6 +11,7 @@ enum {
 
 struct colouring {
     const struct language *language;
+    bool is_model;
     Document *document;
     uint8_t *tokens;
 };
@@ -92,7 +94,9 @@ void details_forget_history(struct details *details) {
 static void *colour(void *context, struct progress *progress, GError **error) {
     struct colouring *colouring = context;
     g_autoptr(Tree) tree = tree_parse(colouring->language, colouring->document);
-    colouring->tokens = tree ? tree_highlight(tree) : NULL;
+    colouring->tokens = tree                  ? tree_highlight(tree)
+                        : colouring->is_model ? smv_highlight(colouring->document)
+                                              : NULL;
     return colouring;
 }
 
@@ -104,8 +108,9 @@ const uint8_t *details_tokens(struct details *details, const char *path, Documen
     if (details->colouring_job && !is_instant)
         return NULL;
     struct colouring *colouring = g_new(struct colouring, 1);
-    *colouring =
-        (struct colouring){.language = language_of(path), .document = document_ref(document)};
+    *colouring = (struct colouring){.language = language_of(path),
+                                    .is_model = is_design_file(path),
+                                    .document = document_ref(document)};
     if (is_instant) {
         g_hash_table_replace(details->colourings, g_strdup(path), colour(colouring, NULL, NULL));
         return colouring->tokens;

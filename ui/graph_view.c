@@ -44,6 +44,11 @@ static uint32_t other_end(const Diagram *diagram, uint32_t edge) {
 // False while there is no explanation yet.
 static bool refresh(struct app *app, struct state *state) {
     Diagram *diagram = &state->diagram;
+    // A model's suspects owe more to the changes that were tried than the GAT knows.
+    if (state->size == 0 && analysis_model(app->analysis) && app->suspect != NONE) {
+        state->is_about_line = analysis_evidence(app->analysis)->ef[app->suspect] > 0;
+        state->line = app->suspect;
+    }
     if (state->size == 0)
         state->size = analysis_network(app->analysis) ? USUAL_STATES : USUAL_SUBGRAPH;
     if (state->generation != analysis_generation(app->analysis)) {
@@ -161,6 +166,7 @@ static void draw_title(const struct app *app, const struct state *state, struct 
     }
     pen_printf(&pen, ROLE_STRONG, " Why %s",
                state->is_about_line                        ? first
+               : analysis_model(app->analysis)             ? "the model fails"
                : analysis_focus(app->analysis)->count != 1 ? "tests fail"
                                                            : "this test fails");
     pen_printf(&pen, ROLE_DIM, "  %zu line%s, weighed by %s", diagram->nodes.count,

@@ -6,9 +6,9 @@ static void add_line(GString *text, const char *keys, const char *help) {
     g_string_append_printf(text, "%-18s\t%s\n", keys, help);
 }
 
-static void add_bindings(GString *text, const char *view) {
+static void add_bindings(const struct app *app, GString *text, const char *view) {
     for (const struct binding *binding = BINDINGS; binding->keys; binding++)
-        if (g_strcmp0(binding->view, view) == 0)
+        if (g_strcmp0(binding->view, view) == 0 && app_offers(app, binding->subjects))
             add_line(text, binding->keys, binding->help);
 }
 
@@ -16,14 +16,15 @@ void help_show_keys(struct app *app) {
     g_autoptr(GString) text = g_string_new(NULL);
     for (size_t i = 0; i < VIEW_COUNT; i++) {
         g_autofree char *help = g_strdup_printf("the %s view", VIEWS[i]->name);
-        add_line(text, (char[]){VIEWS[i]->key, '\0'}, help);
+        if (app_offers(app, VIEWS[i]->subjects))
+            add_line(text, (char[]){VIEWS[i]->key, '\0'}, help);
     }
-    add_bindings(text, NULL);
+    add_bindings(app, text, NULL);
     add_line(text, "Ctrl-Z", "suspend");
     for (size_t i = 0; i < VIEW_COUNT; i++) {
         g_autoptr(GString) own = g_string_new(NULL);
-        add_bindings(own, VIEWS[i]->name);
-        if (own->len > 0)
+        add_bindings(app, own, VIEWS[i]->name);
+        if (own->len > 0 && app_offers(app, VIEWS[i]->subjects))
             g_string_append_printf(text, "\nIn the %s view:\n%s", VIEWS[i]->name, own->str);
     }
     g_string_append(text, "\nThe gutter has the line's number, + if it is not committed, its\n"

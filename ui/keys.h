@@ -48,6 +48,7 @@ enum action {
     ACTION_PAN_RIGHT,
 
     ACTION_RUN,
+    ACTION_RELOAD,
     ACTION_PROBE,
     ACTION_FAULT,
     ACTION_DEBUG,
@@ -71,15 +72,13 @@ struct binding {
     const char *keys; // names, separated by spaces
     enum action action;
     const char *help;
-    const char *view; // the only view that has it, or NULL
-    const char *hint; // for the key bar, or NULL
+    const char *view;  // the only view that has it, or NULL
+    const char *hint;  // for the key bar, or NULL
+    unsigned subjects; // that have it; 0 for all
 };
 
 // Ends with a row that has no keys. A view's own bindings come before those that they hide.
 extern const struct binding BINDINGS[];
-
-// NULL when the key does nothing in the view.
-const struct binding *binding_find(const char *key, const char *view);
 
 // Applies a movement to a position among `count` rows, of which `page` are in view. False for any
 // other event.

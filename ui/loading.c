@@ -67,6 +67,7 @@ static void adopt(struct app *app, Analysis *analysis) {
     for (size_t view = 0; view < VIEW_COUNT; view++)
         app->states[view] = g_malloc0(VIEWS[view]->state_size);
     app->file = NONE;
+    app->run = 0;
     app_select(app, line);
     app_follow_ranking(app, false);
 }

@@ -124,7 +124,7 @@ static void draw_title(const struct app *app, struct rect row, bool has_keys) {
                    spectrum_path(app_spectrum(app), app->file));
     if (function)
         pen_printf(&pen, (enum role)TOKEN_FUNCTION, "  %s%s", function,
-                   strchr(function, '(') ? "" : "()");
+                   strchr(function, '(') || analysis_model(app->analysis) ? "" : "()");
 }
 
 void source_pane_draw(struct app *app, struct source_pane *pane, struct rect area, bool has_keys) {

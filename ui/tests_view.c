@@ -59,8 +59,8 @@ static void draw_test(const struct app *app, struct pen *pen, uint32_t index) {
 
 static void draw_list(struct app *app, struct state *state, struct rect area) {
     struct pen heading = pen_at(cut_top(&area, 1), 0, ROLE_TEXT);
-    pen_printf(&heading, state->in_output ? ROLE_STRONG : ROLE_ACCENT, " test %zu of %zu",
-               state->position + 1, state->order.count);
+    pen_printf(&heading, state->in_output ? ROLE_STRONG : ROLE_ACCENT, " %s %zu of %zu",
+               analysis_subject(app->analysis)->run, state->position + 1, state->order.count);
     if (app->suspect != NONE) {
         struct place place = analysis_place(app->analysis, app->suspect);
         pen_printf(&heading, ROLE_ACCENT, "   %s", glyph(GLYPH_DOT));
@@ -169,6 +169,7 @@ static bool handle(struct app *app, void *data, const struct event *event) {
     if (!event_moves(event, &state->position, state->order.count, state->page))
         return false;
     state->output_top = 0;
+    app->run = state->order.items[state->position];
     return true;
 }
 

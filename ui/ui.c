@@ -15,8 +15,8 @@ enum {
     IDLE_MILLISECONDS = 1000, // how soon an edit made elsewhere shows
 };
 
-const struct view *const VIEWS[VIEW_COUNT] = {&source_view, &compare_view, &graph_view,
-                                              &tests_view,  &commits_view, &gan_view};
+const struct view *const VIEWS[VIEW_COUNT] = {
+    &source_view, &compare_view, &graph_view, &tests_view, &commits_view, &trace_view, &gan_view};
 
 // Keeps the cursor on its line when the file changes on disk.
 static void follow_edits(struct app *app) {
@@ -76,7 +76,7 @@ static struct event event_of_key(const struct app *app, const struct keystroke *
         if (key->character == (gunichar)VIEWS[view]->key)
             return (struct event){.action = ACTION_VIEW, .value = VIEWS[view]->key};
     const struct binding *binding =
-        binding_find(key->name, app->overlay ? NULL : VIEWS[app->view]->name);
+        app_find_binding(app, key->name, app->overlay ? NULL : VIEWS[app->view]->name);
     return (struct event){.action = binding ? binding->action : ACTION_NONE};
 }
 
@@ -89,8 +89,7 @@ static void handle_input(struct app *app, const struct keystroke *key) {
                         event.action == ACTION_CANCEL;
     else if (app->overlay)
         overlay_handle(app, key, &event);
-    else if ((event.action == ACTION_NONE || !app_offers(app, event.action)) &&
-             key->kind == INPUT_KEY)
+    else if (event.action == ACTION_NONE && key->kind == INPUT_KEY)
         app_say(app, "%s does nothing here; ? lists the keys.", key->name);
     else if (!VIEWS[app->view]->handle(app, app->states[app->view], &event))
         actions_handle(app, &event);

@@ -1,15 +1,11 @@
 // Opens and closes an analysis.
 #include "analysis/state.h"
 
-#include "base/job.h"
 #include "base/text.h"
-#include "formats/load.h"
-#include "repo/locate.h"
 
-static const char HOW_TO_GET_COVERAGE[] =
-    "found no per-test coverage here.\n"
-    "Run `hotline run` to build the project, run its tests and record it,\n"
-    "or name your own files, as in `hotline coverage.info junit.xml`.";
+// The last takes whatever the others do not, with the project's root as its path.
+static const struct subject *const SUBJECTS[] = {&model_subject, &network_subject,
+                                                 &program_subject};
 
 // Outside any repository, an input that lies in one shows which project is meant.
 static char *find_root(const struct analysis_options *options) {
@@ -18,38 +14,6 @@ static char *find_root(const struct analysis_options *options) {
     if (!top && input && g_file_test(input, G_FILE_TEST_EXISTS))
         top = repo_find_top(input);
     return top ? top : repo_find_root(options->folder);
-}
-
-struct opening {
-    const char *root;
-    GPtrArray *warnings;
-};
-
-static void *open_repo(void *context, struct progress *progress, GError **error) {
-    const struct opening *opening = context;
-    return repo_open(opening->root, opening->warnings);
-}
-
-static bool find_inputs(const char *root, const struct analysis_options *options, input_vec *inputs,
-                        GError **error) {
-    for (char *const *path = options->inputs; path && *path; path++)
-        if (!inputs_add(inputs, *path, error))
-            return false;
-    bool discovering = inputs->count == 0 && root && !inputs_add_stored(inputs, root);
-    if (discovering)
-        inputs_discover(inputs, options->folder);
-    if (discovering && !inputs_have_coverage(inputs))
-        inputs_discover(inputs, root);
-    inputs_settle(inputs);
-    return (inputs->count > 0 && (!discovering || inputs_have_coverage(inputs))) ||
-           fail_as(error, ERROR_NO_COVERAGE, "%s", HOW_TO_GET_COVERAGE);
-}
-
-static void locate_files(Analysis *analysis) {
-    const struct names *files = &analysis->spectrum->files;
-    g_autoptr(GPtrArray) paths = repo_locate(analysis->repo, analysis->commit, files->strings.items,
-                                             files->strings.count, analysis->warnings);
-    analysis->spectrum = spectrum_rename_files(analysis->spectrum, (char **)paths->pdata);
 }
 
 static void warn_of_verdicts(Analysis *analysis) {
@@ -62,15 +26,13 @@ static void warn_of_verdicts(Analysis *analysis) {
     warn_about(analysis->warnings, left_out, "Flaky tests, left out",
                "They failed, and then passed when run again.");
     if (analysis->evidence->failed == 0)
-        warn(analysis->warnings, "There is no failing test with coverage, so there is nothing to "
-                                 "rank. Record a run in which a test fails.");
+        warn(analysis->warnings, "%s", analysis->subject->no_failure);
     else if (!analysis->history.has_coverage)
         warn(analysis->warnings,
              "There is no per-test coverage, so lines are ranked by stack frames and changes "
              "alone, and the evidence is weak. `hotline run` records it.");
     else if (analysis->evidence->passed == 0)
-        warn(analysis->warnings, "There is no passing test to clear any line, so the evidence is "
-                                 "weak. Add tests that pass.");
+        warn(analysis->warnings, "%s", analysis->subject->no_success);
 }
 
 static void begin_evidence(Analysis *analysis, uint32_t seed) {
@@ -82,52 +44,11 @@ static void begin_evidence(Analysis *analysis, uint32_t seed) {
                          .program = analysis->program = sources_as_program(analysis),
                          .ranked = &analysis->ranked_lines,
                          .history = &analysis->history,
-                         .findings = &analysis->findings};
+                         .findings = &analysis->findings,
+                         .own_ranker = analysis->subject->ranker,
+                         .subject = analysis};
+    analysis->program->dependences = analysis->heat ? &analysis->heat->dependences : NULL;
     analysis->faults = faults_find(evidence);
-}
-
-static bool load_program(Analysis *analysis, const char *root,
-                         const struct analysis_options *options, struct progress *progress,
-                         GError **error) {
-    // libgit2 starts while the coverage is read.
-    struct opening opening = {.root = root, .warnings = strings_new()};
-    struct job *job = root ? job_start(open_repo, &opening, -1) : NULL;
-    g_auto(input_vec) inputs = {0};
-    bool found = find_inputs(root, options, &inputs, error);
-    int64_t coverage_time = inputs_coverage_time(&inputs);
-    g_autoptr(GPtrArray) provenances =
-        g_ptr_array_new_with_free_func((GDestroyNotify)provenance_free);
-    analysis->spectrum =
-        found ? spectrum_load(&inputs, provenances, analysis->warnings, progress, error) : NULL;
-    analysis->repo = job ? job_finish(job, NULL) : NULL;
-    g_ptr_array_extend_and_steal(analysis->warnings, opening.warnings);
-    if (!analysis->spectrum)
-        return false;
-    if (analysis->repo && options->revision &&
-        !(analysis->commit = repo_resolve(analysis->repo, options->revision, error)))
-        return false;
-
-    progress_begin(progress, "Reading the source", 0);
-    if (analysis->repo)
-        locate_files(analysis);
-    analysis->history.has_coverage = inputs_have_coverage(&inputs);
-    if (!history_settle(analysis, options, error))
-        return false;
-    if (!analysis->history.has_coverage)
-        analysis->spectrum = spectrum_add_changes(analysis);
-    if (!analysis->history.has_coverage && spectrum_line_count(analysis->spectrum) == 0) {
-        fail_as(error, ERROR_NO_COVERAGE,
-                "%s: there is no coverage among the inputs, and no stack trace or change to go by. "
-                "Run `hotline run` to record it.",
-                inputs.items[0].path);
-        return false;
-    }
-    if (provenances->len > 0)
-        analysis->fingerprint = g_strdup(((Provenance *)provenances->pdata[0])->fingerprint);
-    analysis->order = place_order_new(analysis->spectrum, LAYER_LINE);
-    sources_load(analysis, provenances, coverage_time);
-    functions_settle(analysis);
-    return true;
 }
 
 Analysis *analysis_open(const struct analysis_options *options, struct progress *progress,
@@ -136,9 +57,12 @@ Analysis *analysis_open(const struct analysis_options *options, struct progress 
     analysis->warnings = strings_new();
     analysis->wake = -1;
     g_autofree char *root = options->folder ? find_root(options) : NULL;
-    g_autofree char *extraction = network_find(root, options->inputs);
-    if (extraction ? !network_load(analysis, extraction, error)
-                   : !load_program(analysis, root, options, progress, error))
+    g_autofree char *path = NULL;
+    for (size_t i = 0; !path && i < G_N_ELEMENTS(SUBJECTS); i++) {
+        analysis->subject = SUBJECTS[i];
+        path = SUBJECTS[i]->find ? SUBJECTS[i]->find(root, options->inputs) : NULL;
+    }
+    if (!analysis->subject->load(analysis, path ? path : root, options, progress, error))
         return NULL;
     if (!scopes_judge(analysis, options, error))
         return NULL;
@@ -156,6 +80,8 @@ void analysis_close(Analysis *analysis) {
     evidence_unref(analysis->evidence);
     program_free(analysis->program);
     listing_free(analysis->network);
+    memo_clear(&analysis->remedies);
+    heat_free(analysis->heat);
     place_order_clear(&analysis->order);
     spectrum_free(analysis->spectrum);
     repo_close(analysis->repo);
@@ -171,6 +97,10 @@ void analysis_close(Analysis *analysis) {
     g_free(analysis->excluded);
     g_free(analysis->checked);
     g_free(analysis);
+}
+
+const struct subject *analysis_subject(const Analysis *analysis) {
+    return analysis->subject;
 }
 
 const Spectrum *analysis_spectrum(const Analysis *analysis) {

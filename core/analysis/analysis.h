@@ -11,6 +11,7 @@
 #include "rank/ranking.h"
 #include "rank/subgraph.h"
 #include "rnn/listing.h"
+#include "smv/heat.h"
 
 typedef struct analysis Analysis;
 
@@ -27,6 +28,28 @@ struct analysis_options {
     uint32_t seed;
 };
 
+// Bits, so that a table can say to which subjects a row applies.
+enum subject_kind {
+    SUBJECT_PROGRAM = 1,
+    SUBJECT_NETWORK = 2,
+    SUBJECT_MODEL = 4,
+};
+
+// What faults are looked for in. A subject is one file that defines this, and one row in
+// analysis.c.
+struct subject {
+    enum subject_kind kind;
+    const char *run;                     // what one is called
+    const char *covered;                 // starts a sentence on the runs that cover an element
+    const char *no_failure, *no_success; // warnings
+    const struct ranker *ranker;         // its own combined one, or NULL
+
+    // The path of its input; NULL if the inputs, or the project without any, are for another.
+    char *(*find)(const char *root, char *const *inputs);
+    bool (*load)(Analysis *analysis, const char *path, const struct analysis_options *options,
+                 struct progress *progress, GError **error);
+};
+
 // Fails with ERROR_NO_COVERAGE when the inputs hold no per-test coverage, or there are none.
 Analysis *analysis_open(const struct analysis_options *options, struct progress *progress,
                         GError **error);
@@ -38,8 +61,11 @@ const GPtrArray *analysis_warnings(const Analysis *analysis);
 const char *analysis_root(const Analysis *analysis);   // NULL without a project
 const char *analysis_commit(const Analysis *analysis); // whose source is shown, or NULL
 
-// NULL unless the subject is a recurrent network.
+const struct subject *analysis_subject(const Analysis *analysis);
+
+// Each is NULL for the other subjects.
 const Listing *analysis_network(const Analysis *analysis);
+Heat *analysis_model(const Analysis *analysis);
 
 // The combined ranker knows only programs, so for a network it gives way to a formula.
 struct method analysis_suit_method(const Analysis *analysis, struct method method);

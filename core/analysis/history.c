@@ -54,7 +54,7 @@ bool history_settle(Analysis *analysis, const struct analysis_options *options, 
     if (repo_is_git(analysis->repo))
         analysis->history = (struct history){analysis_root(analysis), analysis->commit,
                                              analysis->since, analysis->history.has_coverage};
-    if (analysis->history.has_coverage)
+    if (analysis->history.has_coverage && analysis->subject == &program_subject)
         warn_of_unseen_changes(analysis);
     return true;
 }

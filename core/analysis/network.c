@@ -4,7 +4,8 @@
 #include "base/files.h"
 #include "spectrum/store.h"
 
-char *network_find(const char *root, char *const *inputs) {
+// The extraction that the inputs name, or with none a stored one newer than any run.
+static char *find(const char *root, char *const *inputs) {
     if (inputs && inputs[0]) {
         g_autofree char *inside = g_build_filename(inputs[0], path_base(RNN_EXTRACTION), NULL);
         return is_extraction_file(inputs[0]) ? g_strdup(inputs[0])
@@ -23,7 +24,8 @@ char *network_find(const char *root, char *const *inputs) {
     return g_steal_pointer(&stored);
 }
 
-bool network_load(Analysis *analysis, const char *path, GError **error) {
+static bool load(Analysis *analysis, const char *path, const struct analysis_options *options,
+                 struct progress *progress, GError **error) {
     analysis->network = listing_open(path, error);
     if (!analysis->network)
         return false;
@@ -39,6 +41,17 @@ bool network_load(Analysis *analysis, const char *path, GError **error) {
                             .compared_with_head = true};
     return true;
 }
+
+const struct subject network_subject = {
+    .kind = SUBJECT_NETWORK,
+    .run = "sample",
+    .covered = "Met by",
+    .find = find,
+    .load = load,
+    .no_failure = "The automaton gets no sample wrong, so there is nothing to rank.",
+    .no_success =
+        "The automaton gets every sample wrong, so the evidence is weak. Check the labels.",
+};
 
 const Listing *analysis_network(const Analysis *analysis) {
     return analysis->network;

@@ -3,14 +3,14 @@
 
 #include "base/text.h"
 
-static char *describe_failing(uint32_t covering, uint32_t total) {
+static char *describe_failing(uint32_t covering, uint32_t total, const char *run) {
     if (covering == 0)
-        return g_strdup("no failing test");
+        return g_strdup_printf("no failing %s", run);
     if (covering < total)
-        return g_strdup_printf("%u of %u failing tests", covering, total);
+        return g_strdup_printf("%u of %u failing %ss", covering, total, run);
     if (total <= 2)
-        return g_strdup(total == 1 ? "the failing test" : "both failing tests");
-    return g_strdup_printf("all %u failing tests", total);
+        return g_strdup_printf(total == 1 ? "the failing %s" : "both failing %ss", run);
+    return g_strdup_printf("all %u failing %ss", total, run);
 }
 
 static char *describe_passing(uint32_t covering, uint32_t total) {
@@ -21,19 +21,26 @@ static char *describe_passing(uint32_t covering, uint32_t total) {
     return total == 1 ? g_strdup("the passing one") : g_strdup_printf("all %u passing ones", total);
 }
 
-static char *describe_coverage(const Evidence *evidence, uint32_t line, enum level level) {
-    const char *subject = level == LEVEL_LINE ? "Run" : "Its most suspicious line is run";
+static char *describe_coverage(const Analysis *analysis, uint32_t line, enum level level) {
+    const Evidence *evidence = analysis->evidence;
+    const struct subject *subject = analysis->subject;
+    g_autofree char *start =
+        level == LEVEL_LINE
+            ? g_strdup(subject->covered)
+            : g_strdup_printf("Its most suspicious line is %c%s",
+                              g_ascii_tolower(*subject->covered), subject->covered + 1);
     if (evidence->ef[line] == 0 && evidence->ep[line] == 0)
-        return g_strdup_printf("%s by no test.", subject);
-    g_autofree char *failing = describe_failing(evidence->ef[line], evidence->failed);
+        return g_strdup_printf("%s no %s.", start, subject->run);
+    g_autofree char *failing = describe_failing(evidence->ef[line], evidence->failed, subject->run);
     g_autofree char *passing = describe_passing(evidence->ep[line], evidence->passed);
-    return g_strdup_printf("%s by %s and %s.", subject, failing, passing);
+    return g_strdup_printf("%s %s and %s.", start, failing, passing);
 }
 
 static char *describe_place(Analysis *analysis, uint32_t line) {
     struct place place = analysis_place(analysis, line);
     if (place.state == PLACE_EDITED)
-        return g_strdup("Edited since the tests ran.");
+        return g_strdup(analysis->heat ? "Edited since it was checked."
+                                       : "Edited since the tests ran.");
     if (place.state == PLACE_STALE)
         return g_strdup(
             "The file does not fit its coverage, so this line number may be out of date.");
@@ -45,15 +52,8 @@ static char *describe_place(Analysis *analysis, uint32_t line) {
 
 GPtrArray *analysis_reasons(Analysis *analysis, const Ranking *ranking, const struct entry *entry) {
     GPtrArray *reasons = strings_new();
-    const Evidence *evidence = analysis->evidence;
-    if (analysis->network)
-        g_ptr_array_add(reasons, g_strdup_printf("Met by %u of the %u samples that the automaton "
-                                                 "gets wrong, and %u of the other %u.",
-                                                 evidence->ef[entry->element], evidence->failed,
-                                                 evidence->ep[entry->element], evidence->passed));
-    else if (analysis->history.has_coverage)
-        g_ptr_array_add(reasons,
-                        describe_coverage(analysis->evidence, entry->element, ranking->level));
+    if (analysis->history.has_coverage)
+        g_ptr_array_add(reasons, describe_coverage(analysis, entry->element, ranking->level));
     char *place = describe_place(analysis, entry->element);
     if (place)
         g_ptr_array_add(reasons, place);

@@ -142,6 +142,8 @@ static void judge_file(size_t index, void *context) {
     bool is_included = matches_any(path, judging->include);
     if (matches_any(path, judging->exclude) || (judging->include->len > 0 && !is_included))
         set_scope(judging->analysis, file, SCOPE_EXCLUDED);
+    else if (judging->analysis->subject != &program_subject)
+        set_scope(judging->analysis, file, SCOPE_RANKED);
     else if (path_is_system(path) || is_outside_header(judging, path))
         set_scope(judging->analysis, file, is_included ? SCOPE_RANKED : SCOPE_SYSTEM);
     else if (!judging->analysis->history.has_coverage && judging->has_source &&

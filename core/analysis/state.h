@@ -2,6 +2,7 @@
 #pragma once
 
 #include "analysis/analysis.h"
+#include "base/words.h"
 #include "repo/line_map.h"
 #include "repo/repo.h"
 
@@ -22,8 +23,11 @@ struct analysis {
     struct place_order order;
     GPtrArray *warnings;
 
-    Listing *network; // or NULL
-    Repo *repo;       // NULL without a project
+    const struct subject *subject;
+    Listing *network;     // or NULL
+    Heat *heat;           // likewise
+    struct memo remedies; // of that
+    Repo *repo;           // NULL without a project
     char *commit, *since;
     char *fingerprint; // of the run file, if there is one
     struct history history;
@@ -48,9 +52,7 @@ struct analysis {
     uint64_t *checked;
 };
 
-// The extraction that the inputs name, or with none a stored one newer than any run; or NULL.
-char *network_find(const char *root, char *const *inputs);
-bool network_load(Analysis *analysis, const char *path, GError **error);
+extern const struct subject program_subject, network_subject, model_subject;
 
 // Completes the functions that the coverage names.
 void functions_settle(Analysis *analysis);

@@ -96,6 +96,23 @@ static void join_functions(Graph *graph, const uint32_t *failing, const uint32_t
     }
 }
 
+static uint32_t node_at(const Graph *graph, const Program *program, uint32_t line_number) {
+    uint32_t line = place_order_find(program->lines, program->spectrum, 0, line_number);
+    return line == NONE ? NONE : graph->node_of[line];
+}
+
+static void add_dependences(Graph *graph, const Program *program) {
+    VEC_EACH(node, &graph->nodes)
+        node->has_syntax = true;
+    VEC_EACH(dependence, program->dependences) {
+        uint32_t from = node_at(graph, program, dependence->from);
+        graph_add_edge(graph, (struct edge){from, node_at(graph, program, dependence->to),
+                                            EDGE_DATA, NONE, dependence->variable});
+        if (from != NONE && dependence->to == 0)
+            graph->nodes.items[from].is_outlet = true;
+    }
+}
+
 Graph *program_graph(Program *program, const uint32_t *failing, const uint32_t *passing,
                      struct progress *progress, GError **error) {
     const Spectrum *spectrum = program->spectrum;
@@ -119,7 +136,10 @@ Graph *program_graph(Program *program, const uint32_t *failing, const uint32_t *
     if (!progress_advance(progress, 0, error))
         return NULL;
 
-    link_files(graph, program, &files);
+    if (program->dependences)
+        add_dependences(graph, program);
+    else
+        link_files(graph, program, &files);
     add_order_edges(graph, failing, passing);
     join_functions(graph, failing, passing);
     graph_finish(graph);

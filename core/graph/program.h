@@ -6,10 +6,22 @@
 #include "graph/graph.h"
 #include "syntax/flow.h"
 
+// A value passes from one line of a subject's only file to another or, with 0, to what is checked.
+struct dependence {
+    uint32_t from, to;
+    const char *variable; // NULL for a part of an expression
+};
+
+struct dependences {
+    struct dependence *items;
+    size_t count, capacity;
+};
+
 typedef struct program {
     const Spectrum *spectrum;
     const struct place_order *lines;
-    Document **sources; // for each file; NULL where there is none
+    Document **sources;                    // for each file; NULL where there is none
+    const struct dependences *dependences; // unless NULL, these take the place of parsing
 
     GMutex lock; // of what follows, while it is being made
     struct place_order branches;

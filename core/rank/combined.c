@@ -41,7 +41,9 @@ static double *weigh(const Clues *clues) {
 }
 
 double *combined_scores(const Evidence *evidence, struct progress *progress, GError **error) {
-    return weigh(clues_of(evidence, true, progress, error));
+    const struct ranker *own = evidence->setting.own_ranker;
+    return own ? own->scorer(evidence, progress, error)
+               : weigh(clues_of(evidence, true, progress, error));
 }
 
 double *quick_combined_scores(const Evidence *evidence, struct progress *progress, GError **error) {
@@ -103,7 +105,10 @@ static void add_reasons(const Clues *clues, uint32_t line, GPtrArray *reasons) {
 }
 
 void combined_reasons(const Evidence *evidence, uint32_t line, GPtrArray *reasons) {
-    add_reasons(clues_of(evidence, true, NULL, NULL), line, reasons);
+    if (evidence->setting.own_ranker)
+        evidence->setting.own_ranker->add_reasons(evidence, line, reasons);
+    else
+        add_reasons(clues_of(evidence, true, NULL, NULL), line, reasons);
 }
 
 void quick_combined_reasons(const Evidence *evidence, uint32_t line, GPtrArray *reasons) {

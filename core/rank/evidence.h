@@ -28,6 +28,8 @@ struct setting {
     const index_vec *ranked; // the lines that count, in the order of their places
     const struct history *history;
     const finding_vec *findings;
+    const struct ranker *own_ranker; // stands for the combined one, unless NULL
+    void *subject;                   // for that ranker
 };
 
 typedef struct evidence {

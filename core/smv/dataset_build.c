@@ -87,7 +87,7 @@ static void add_mutants(const struct building *building, struct share *share, co
                         struct example example, struct random *random) {
     g_auto(index_vec) sites =
         design->syntax.lexemes.count <= LONGEST_MUTATED && design->specs.count > 0
-            ? mutation_sites(design)
+            ? mutation_sites(design, false)
             : (index_vec){0};
     random_shuffle(random, sites.items, sites.count);
     for (size_t i = 0; i < MIN(building->plan.mutants, sites.count / SITES_FOR_A_MUTANT); i++) {

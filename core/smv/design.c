@@ -65,6 +65,7 @@ static void *flatten(void *context) {
     const struct request *request = context;
     Design *design = request->design;
     syntax_read_model(&design->syntax, request->path, request->text);
+    design->line_count = VEC_LAST(&design->syntax.lexemes)->line;
     if (!design->syntax.error)
         scopes_declare(design);
     if (design->syntax.error)

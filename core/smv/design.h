@@ -53,6 +53,7 @@ struct spec {
 
 typedef struct design {
     Syntax syntax;
+    uint32_t line_count;
     Circuit circuit;
     struct scopes *scopes;
 

@@ -125,7 +125,8 @@ static uint32_t lower_index(Design *design, const struct expression *expression,
 // An arm is marked when it is chosen, so its guard's first line is not marked for being read.
 static uint32_t lower_arm(Design *design, const struct expression *arm, struct context context) {
     bool is_case = !lexeme_is(&design->syntax.lexemes.items[arm->lexeme], "?");
-    struct context inner = {context.scope, context.lowering, is_case ? arm->line : context.line};
+    struct context inner = {context.scope, context.lowering,
+                            is_case && context.line != NONE ? arm->line : context.line};
     uint32_t guard = lower_truth(design, arm->parts[0], inner);
     uint32_t chosen = lower(design, arm->parts[1], inner);
     if (context.lowering & LOWER_MARKED && inner.line != context.line)
@@ -229,8 +230,8 @@ uint32_t lower(Design *design, uint32_t number, struct context context) {
     if (!syntax_descend(&design->syntax, expression->lexeme))
         return TERM_FALSE;
     bool only_joins = expression->form >= FORM_CHOICE && expression->form <= FORM_IMPLIES;
-    bool is_marked =
-        context.lowering & LOWER_MARKED && !only_joins && expression->line != context.line;
+    bool is_marked = context.lowering & LOWER_MARKED && !only_joins && context.line != NONE &&
+                     expression->line != context.line;
     context.line = is_marked ? expression->line : context.line;
     uint32_t term = lower_form(design, expression, context);
     design->syntax.depth--;

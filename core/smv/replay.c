@@ -4,7 +4,7 @@
 
 static const double SECONDS_TO_SEARCH = 3;
 
-const char *outcome_name(enum outcome outcome) {
+const char *outcome_name(enum replay_outcome outcome) {
     return (const char *[]){NULL, "confirmed", "rejected", "undecided"}[outcome];
 }
 

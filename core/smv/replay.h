@@ -4,7 +4,7 @@
 
 #include "smv/search.h"
 
-enum outcome {
+enum replay_outcome {
     OUTCOME_NONE,
     OUTCOME_CONFIRMED,
     OUTCOME_REJECTED,
@@ -15,7 +15,7 @@ enum outcome {
 struct ruling {
     enum truth verdict;
     Trace trace; // may be empty
-    enum outcome outcome;
+    enum replay_outcome outcome;
     bool is_path;  // the design can take it, whatever it shows
     uint32_t step; // from 1, and the model's line, where a trace is rejected; otherwise 0
     uint32_t line;
@@ -39,5 +39,5 @@ void replay(struct ruling *ruling, const struct spec *spec, Stepper *stepper,
             struct progress *progress);
 
 // "confirmed", "rejected" or "undecided"; "true", "false" or "unknown". NULL for no outcome.
-const char *outcome_name(enum outcome outcome);
+const char *outcome_name(enum replay_outcome outcome);
 const char *truth_name(enum truth truth);

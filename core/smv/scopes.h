@@ -46,7 +46,7 @@ struct placed_item {
 struct context {
     uint32_t scope;
     unsigned lowering;
-    uint32_t line; // that has been marked already
+    uint32_t line; // that has been marked already; NONE to mark only definitions
 };
 
 // Makes every instance, variable and definition.

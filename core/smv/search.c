@@ -14,6 +14,10 @@ Search search_new(const Design *design, uint32_t seed, bool only_simulates) {
         design, stepper_new(design), only_simulates ? NULL : space_new(design, NULL), {seed}, NULL};
 }
 
+Search search_from(const Design *design, const scalar *start) {
+    return (Search){design, stepper_new(design), space_new(design, start), .start = start};
+}
+
 void search_clear(Search *search) {
     stepper_free(search->stepper);
     space_free(search->space);
@@ -134,7 +138,7 @@ enum truth search_goes_on(const Design *design, const scalar *row, enum form kin
         (!design->may_get_stuck && design->justice_count + design->compassion_count == 0))
         return TRUTH_TRUE;
     struct subgoal anything = {GOAL_FACT, design->true_fact, .second = design->true_fact};
-    g_auto(Search) search = {design, stepper_new(design), space_new(design, row), .start = row};
+    g_auto(Search) search = search_from(design, row);
     g_auto(Trace) trace = trace_new(design);
     budget_spend(budget, design->circuit.terms.count);
     return pursue(&search, &(Goal){{&anything, 1, 1}, .kind = kind}, SEEK_LASSO, budget, &trace);

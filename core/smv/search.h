@@ -12,6 +12,7 @@ typedef struct search {
 } Search;
 
 Search search_new(const Design *design, uint32_t seed, bool only_simulates);
+Search search_from(const Design *design, const scalar *start); // which it borrows
 void search_clear(Search *search);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Search, search_clear)
 
