@@ -8,6 +8,14 @@ static uint32_t line_of(const Circuit *circuit, const struct term *mark) {
     return (uint32_t)circuit->constants.items[mark->operands[1]];
 }
 
+// The mark on what a choice chooses, even as a set of one; or NULL.
+static const struct term *arm_of(const Circuit *circuit, const struct term *term) {
+    const struct term *arm =
+        circuit_term(circuit, term->operation == OP_IF ? term->operands[1] : TERM_FALSE);
+    arm = arm->operation == OP_RANGE ? circuit_term(circuit, arm->operands[0]) : arm;
+    return arm->operation == OP_MARK ? arm : NULL;
+}
+
 Firing firing_new(const Design *design) {
     const Circuit *circuit = &design->circuit;
     Firing firing = {design, stepper_new(design), .visits = g_new0(uint8_t, circuit->terms.count)};
@@ -76,9 +84,9 @@ static void follow(Firing *firing, const index_vec *roots, const index_vec *cone
             continue;
         for (int operand = 0; operand < 3; operand++)
             firing->visits[term->operands[operand]] |= matters(term, operand, values);
-        const struct term *arm = circuit_term(circuit, term->operands[1]);
+        const struct term *arm = arm_of(circuit, term);
         scalar value = values[term->operands[0]];
-        if (term->operation == OP_IF && value == false && arm->operation == OP_MARK)
+        if (arm && value == false)
             VEC_PUSH(deeds, line_of(circuit, arm) * DEED_COUNT + DEED_PASSED_OVER);
         if (term->operation == OP_MARK)
             VEC_PUSH(deeds, line_of(circuit, term) * DEED_COUNT +
@@ -181,11 +189,9 @@ void firing_list_dependences(const Firing *firing, struct dependences *dependenc
         find_writers(&tracing, constraint);
     for (uint32_t number = 0; number < circuit->terms.count; number++) {
         const struct term *term = circuit_term(circuit, number);
-        const struct term *arm =
-            circuit_term(circuit, term->operation == OP_IF ? term->operands[1] : TERM_FALSE);
-        if (term->operation == OP_MARK || (term->operation == OP_IF && arm->operation == OP_MARK))
-            add_dependences(&tracing, term->operands[0],
-                            line_of(circuit, term->operation == OP_MARK ? term : arm));
+        const struct term *mark = term->operation == OP_MARK ? term : arm_of(circuit, term);
+        if (mark)
+            add_dependences(&tracing, term->operands[0], line_of(circuit, mark));
     }
     VEC_EACH(spec, &design->specs)
         add_dependences(&tracing, spec->marked, 0);

@@ -148,15 +148,16 @@ void smv_lex(const char *text, bool with_comments, Names *spellings, lexeme_vec 
     uint32_t line = 1;
     const char *counted = text;
     for (const char *at = text;;) {
+        const char *last_end = at;
         // Text pasted from the web has no-break spaces.
         while (g_ascii_isspace(*at) || (at[0] == '\xc2' && at[1] == '\xa0'))
             at += *at == '\xc2' ? 2 : 1;
-        for (; *at && counted < at; counted++)
+        for (; counted < (*at ? at : last_end); counted++)
             line += *counted == '\n';
-        const char *start = at;
+        const char *start = *at ? at : last_end;
         struct lexeme lexeme = {
             .kind = *at ? scan(&at) : LEXEME_END, .start = (uint32_t)(start - text), .line = line};
-        lexeme.length = (uint32_t)(at - start);
+        lexeme.length = lexeme.kind == LEXEME_END ? 0 : (uint32_t)(at - start);
         if (lexeme.kind == LEXEME_COMMENT && !with_comments)
             continue;
         g_string_append_len(g_string_truncate(spelling, 0), start,
