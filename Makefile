@@ -5,6 +5,7 @@
 # make test    run every test, under ASan and UBSan
 # make lint    check formatting and run the linters
 # make bench   time Hotline beside its peers
+# make fuzz    fuzz each parser for ten minutes
 # make weights CORPUS=...   fit the combined ranker again
 
 MAKEFLAGS += --jobs=$(shell nproc) --no-builtin-rules --no-print-directory
@@ -26,7 +27,7 @@ GRAMMARS := c cpp go java javascript python rust
 
 CFLAGS ?= -O2 -g
 WARNINGS := -Wall -Wextra -Wshadow -Wformat=2 -Wno-format-nonliteral -Wstrict-prototypes -Wvla \
-	-Wno-unused-parameter $(if $(WERROR),-Werror)
+	-Wno-unused-parameter -Wno-pass-failed $(if $(WERROR),-Werror)
 SANITIZERS := -O1 -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
 # Asked of pkg-config only once the packages are there.
 LANGUAGE = -std=c11 -D_GNU_SOURCE -fopenmp-simd -fno-math-errno -fno-trapping-math -I. -Icore $(LIBRARY_FLAGS)
@@ -41,7 +42,7 @@ UNIT_TESTS := $(patsubst tests/unit/%.c,build/checked/%,$(wildcard tests/unit/te
 GRAMMAR_OBJECTS := $(GRAMMARS:%=build/grammars/%.o)
 PYTHON := build/venv/bin/python
 
-.PHONY: all demo demo-rnn demo-smv test lint format bench weights clean
+.PHONY: all demo demo-rnn demo-smv test lint format bench fuzz weights clean
 all: build/hotline
 
 build/packages/%: Makefile
@@ -89,6 +90,15 @@ $(3): $(PROGRAM:%.c=$(1)/%.o) $(1)/libhotline.a
 endef
 $(eval $(call flavour,build/release,,build/hotline))
 $(eval $(call flavour,build/checked,$(SANITIZERS),build/checked/hotline))
+$(eval $(call flavour,build/fuzz,$(SANITIZERS) -fsanitize=fuzzer-no-link,build/fuzz/hotline))
+$(eval $(call flavour,build/threads,-O1 -fsanitize=thread,build/threads/hotline))
+
+build/fuzz/core/%.o build/fuzz/tests/%.o: override CC := clang
+build/fuzz/fuzzer: build/fuzz/tests/fuzz/targets.o build/fuzz/libhotline.a
+	@clang $(SANITIZERS) -fsanitize=fuzzer $^ $(LINK) -o $@
+
+build/checked/replay_fuzzer: $(patsubst %.c,build/checked/%.o,$(wildcard tests/fuzz/*.c)) build/checked/libhotline.a
+	@$(CC) $(SANITIZERS) $^ $(LINK) -o $@
 
 $(UNIT_TESTS:build/checked/%=build/checked/tests/unit/%.o) build/checked/tests/unit/support.o: | build/packages/TEST
 
@@ -107,12 +117,16 @@ build/peers/ready: tests/bench/requirements.txt | build/packages/TEST
 	@$(@D)/bin/pip install --quiet --disable-pip-version-check -r $<
 	@touch $@
 
-test: $(UNIT_TESTS) build/checked/hotline build/venv/ready
+test: $(UNIT_TESTS) build/checked/hotline build/checked/replay_fuzzer build/venv/ready
 	@for program in $(UNIT_TESTS); do G_SLICE=always-malloc $$program || exit 1; done
 	@MAKEFLAGS= $(PYTHON) -m pytest
 
 bench: build/hotline build/venv/ready build/peers/ready | build/packages/BENCH
 	@MAKEFLAGS= $(PYTHON) -m tests.bench $(BENCH)
+
+fuzz: build/checked/hotline build/venv/ready
+	@$(MAKE) build/fuzz/fuzzer
+	@$(PYTHON) -m tests.fuzz $(FUZZ)
 
 # SOURCES has checkouts for some of the bugs, with their history and probes.
 weights: build/hotline

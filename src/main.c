@@ -1,3 +1,4 @@
+#include "base/janitor.h"
 #include "base/text.h"
 #include "formats/format.h"
 #include "src/command.h"
@@ -78,6 +79,7 @@ static bool carry_out(const struct command *command, const struct options *optio
 }
 
 int main(int count, char **words) {
+    janitor_install(words);
     // Only characters follow the user's locale: numbers are always written with a point.
     setlocale(LC_CTYPE, "");
     const struct command *command = take_command(words);

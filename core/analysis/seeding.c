@@ -1,6 +1,7 @@
 #include "analysis/seeding.h"
 
 #include "base/files.h"
+#include "base/janitor.h"
 #include "base/parallel.h"
 #include "base/text.h"
 #include "base/words.h"
@@ -97,7 +98,7 @@ static void sow(size_t index, void *context) {
 }
 
 bool seeding_run(struct seeding *seeding, struct progress *progress, GError **error) {
-    g_autofree char *folder = g_dir_make_tmp("hotline-XXXXXX", error);
+    g_autofree char *folder = scratch_new(error);
     if (!folder)
         return false;
     g_autofree seeded_vec *faults = g_new0(seeded_vec, seeding->files->count + 1);
@@ -117,6 +118,6 @@ bool seeding_run(struct seeding *seeding, struct progress *progress, GError **er
         VEC_FREE(&faults[i]);
     }
     VEC_FREE(&sowing.files);
-    files_remove(folder);
+    scratch_remove(folder);
     return progress_advance(progress, 0, error);
 }

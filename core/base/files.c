@@ -1,5 +1,6 @@
 #include "base/files.h"
 
+#include "base/janitor.h"
 #include "base/text.h"
 
 #include <dirent.h>
@@ -8,6 +9,7 @@
 #include <fnmatch.h>
 #include <ftw.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 char *path_normalise(const char *path) {
     bool has_drive =
@@ -131,20 +133,31 @@ bool folder_create(const char *path, GError **error) {
            fail(error, "%s: cannot create the folder: %s", path, g_strerror(errno));
 }
 
-bool file_write(const char *path, void (*write)(FILE *file, const void *context),
-                const void *context, GError **error) {
-    g_autofree char *draft = g_strconcat(path, ".XXXXXX", NULL);
-    int descriptor = g_mkstemp_full(draft, O_WRONLY | O_CLOEXEC, 0666);
+// What takes another file's place is first synced, lest a power cut leave neither.
+static bool replace_file(const char *path, int mode, void (*write)(FILE *file, const void *context),
+                         const void *context, GError **error) {
+    g_autofree char *draft = g_strdup_printf("%s.%08x", path, g_random_int());
+    janitor_adopt(draft);
+    int descriptor = open(draft, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
     FILE *file = descriptor < 0 ? NULL : fdopen(descriptor, "w");
+    bool ok = file != NULL;
     if (file) {
         write(file, context);
-        bool written = !ferror(file);
-        if (fclose(file) == 0 && written && rename(draft, path) == 0)
-            return true;
+        ok = fflush(file) == 0 && !ferror(file) &&
+             (access(path, F_OK) != 0 || fsync(descriptor) == 0);
+        ok = fclose(file) == 0 && ok && rename(draft, path) == 0;
     }
-    fail(error, "%s: cannot write: %s", path, g_strerror(errno));
-    (void)remove(draft);
-    return false;
+    if (!ok)
+        fail(error, "%s: cannot write: %s", path, g_strerror(errno));
+    if (!ok && descriptor >= 0)
+        (void)remove(draft);
+    janitor_release(draft);
+    return ok;
+}
+
+bool file_write(const char *path, void (*write)(FILE *file, const void *context),
+                const void *context, GError **error) {
+    return replace_file(path, 0666, write, context, error);
 }
 
 bool folder_has(const char *folder, const char *names) {
@@ -165,8 +178,10 @@ bool file_mentions(const char *path, const char *text) {
                   strlen(text));
 }
 
+static void write_bytes(FILE *file, const void *bytes) {
+    fwrite(((const GString *)bytes)->str, 1, ((const GString *)bytes)->len, file);
+}
+
 bool file_put(const char *path, const char *bytes, size_t length, int mode, GError **error) {
-    return g_file_set_contents_full(
-        path, bytes, (gssize)length,
-        G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_ONLY_EXISTING, mode, error);
+    return replace_file(path, mode, write_bytes, &(GString){(char *)bytes, length, 0}, error);
 }

@@ -1,5 +1,6 @@
 #include "base/process.h"
 
+#include "base/janitor.h"
 #include "base/text.h"
 #include "base/words.h"
 
@@ -56,6 +57,7 @@ static int spawn(const struct process *process, int output, pid_t *id) {
     if (process->pipe_variable && fstat(output, &pipe) == 0)
         environment_set(&environment, process->pipe_variable, "%lu:%lu", (unsigned long)pipe.st_dev,
                         (unsigned long)pipe.st_ino);
+    janitor_expect_child(&environment);
     int problem = posix_spawnp(id, process->arguments[0], &actions, &attributes, process->arguments,
                                environment);
     posix_spawnattr_destroy(&attributes);
@@ -126,6 +128,7 @@ bool process_run(const struct process *process, ProcessEnd *end, GError **error)
     int problem = spawn(process, ends[1], &child.id);
     close(ends[1]);
     if (problem) {
+        janitor_forget_child();
         close(ends[0]);
         return fail(error, "%s: cannot be run: %s", process->arguments[0], g_strerror(problem));
     }
@@ -139,6 +142,7 @@ bool process_run(const struct process *process, ProcessEnd *end, GError **error)
     int status = 0;
     while (waitpid(child.id, &status, 0) < 0 && errno == EINTR)
         continue;
+    janitor_forget_child();
     // A program that it left running may go on writing, so only what a pipe holds is read.
     for (int reads = 0; reads < 16 && read_output(&child, end->output); reads++)
         continue;

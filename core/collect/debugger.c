@@ -1,5 +1,6 @@
 #include "collect/debugger.h"
 
+#include "base/janitor.h"
 #include "collect/adapters/protocol.h"
 #include "collect/approved.h"
 #include "collect/pytest.h"
@@ -65,7 +66,7 @@ bool debugger_prepare(const char *root, const char *test, const char *path, uint
     g_autofree char *full = g_build_filename(root, path, NULL);
     *command = (DebugCommand){.folder = g_strdup(json_text(kept, "folder")),
                               .environment = environment_with(environ, changes),
-                              .scratch = g_dir_make_tmp("hotline-XXXXXX", error)};
+                              .scratch = scratch_new(error)};
     if (!command->scratch)
         return false;
     bool ok = cJSON_IsTrue(json_member(kept, "python"))
@@ -78,8 +79,7 @@ bool debugger_prepare(const char *root, const char *test, const char *path, uint
 }
 
 void debug_command_clear(DebugCommand *command) {
-    if (command->scratch)
-        files_remove(command->scratch);
+    scratch_remove(command->scratch);
     g_free(command->scratch);
     g_free(command->folder);
     g_strfreev(command->arguments);

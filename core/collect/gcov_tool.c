@@ -1,6 +1,7 @@
 #include "collect/gcov_tool.h"
 
 #include "base/files.h"
+#include "base/janitor.h"
 #include "base/process.h"
 #include "base/words.h"
 #include "formats/format.h"
@@ -35,7 +36,7 @@ static bool convert(const char *folder, const char *notes_path, unsigned version
 
 bool gcov_tool_cover(Builder *builder, const char *notes_path, unsigned version,
                      const char *counters, size_t length, GError **error) {
-    g_autofree char *folder = g_dir_make_tmp("hotline-gcov-XXXXXX", error);
+    g_autofree char *folder = scratch_new(error);
     if (!folder)
         return false;
     g_autofree char *json = g_build_filename(folder, "object.json", NULL);
@@ -50,6 +51,6 @@ bool gcov_tool_cover(Builder *builder, const char *notes_path, unsigned version,
             error,
             "%s: is from gcc %u, so that compiler's own gcov must read it; name it in $GCOV. ",
             notes_path, version);
-    files_remove(folder);
+    scratch_remove(folder);
     return ok;
 }

@@ -1,6 +1,7 @@
 // Maven, with our agent in the JVM that runs the tests. The agent is compiled once, into the user's
 // cache, against the JaCoCo that Maven fetches.
 #include "base/embed.h"
+#include "base/janitor.h"
 #include "collect/journal.h"
 #include "collect/runner.h"
 
@@ -56,13 +57,14 @@ static bool build(struct session *session, GError **error) {
         return true;
     progress_begin(session->progress, "Fetching JaCoCo and building the agent, once", 0);
     g_autofree char *draft = g_strconcat(session->build, "-", path_base(session->scratch), NULL);
+    janitor_adopt(draft);
     bool ok = adapter_unpack(FILES, draft, error) &&
               session_do(session, session->recipe->folder,
                          WORDS("sh", "-c", COMPILE, session->recipe->command[0], draft), error);
     // Another instance may have been quicker.
     if (ok && rename(draft, session->build) != 0 && !folder_has(session->build, "agent.jar"))
         ok = fail(error, "%s: cannot be written: %s", session->build, g_strerror(errno));
-    files_remove(draft);
+    scratch_remove(draft);
     return ok;
 }
 

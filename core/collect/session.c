@@ -1,6 +1,7 @@
 #include "collect/session.h"
 
 #include "base/embed.h"
+#include "base/janitor.h"
 
 #include <errno.h>
 #include <sys/mman.h>
@@ -25,8 +26,7 @@ char *preload_library(GError **error) {
 }
 
 bool session_open(struct session *session, GError **error) {
-    if (!(session->scratch = g_dir_make_tmp("hotline-XXXXXX", error)) ||
-        !(session->library = preload_library(error)))
+    if (!(session->scratch = scratch_new(error)) || !(session->library = preload_library(error)))
         return false;
     session->environment = g_get_environ();
     environment_set(&session->environment, "GCOV_PREFIX", "%s/unused", session->scratch);
@@ -35,8 +35,7 @@ bool session_open(struct session *session, GError **error) {
 }
 
 void session_close(struct session *session) {
-    if (session->scratch)
-        files_remove(session->scratch);
+    scratch_remove(session->scratch);
     g_free(session->scratch);
     g_strfreev(session->environment);
     g_free(session->library);

@@ -3,6 +3,7 @@
 #include "probe/confinement.h"
 
 #include "base/files.h"
+#include "base/janitor.h"
 #include "base/process.h"
 #include "base/text.h"
 #include "base/words.h"
@@ -199,8 +200,7 @@ static bool check_bubblewrap(GError **error) {
 
 bool confinement_prepare(Confinement *confinement, Plan *plan, bool is_confined,
                          struct progress *progress, GError **error) {
-    if ((is_confined && !check_bubblewrap(error)) ||
-        !(confinement->scratch = g_dir_make_tmp("hotline-XXXXXX", error)))
+    if ((is_confined && !check_bubblewrap(error)) || !(confinement->scratch = scratch_new(error)))
         return false;
     g_autofree char *copy = in_scratch(confinement, "copy");
     g_autofree char *home = in_scratch(confinement, "tmp/home");
@@ -231,8 +231,7 @@ bool confinement_prepare(Confinement *confinement, Plan *plan, bool is_confined,
 }
 
 void confinement_clear(Confinement *confinement) {
-    if (confinement->scratch)
-        files_remove(confinement->scratch);
+    scratch_remove(confinement->scratch);
     g_free(confinement->scratch);
     g_strfreev(confinement->command);
     g_strfreev(confinement->environment);

@@ -213,8 +213,7 @@ bool repo_trace_lines(Repo *repo, const char *commit, const char *path, const in
                                    origins[i].path ? origins[i].path : "-");
     g_autofree char *folder = g_path_get_dirname(cache);
     if (folder_create(folder, NULL))
-        g_file_set_contents_full(cache, text->str, (gssize)text->len,
-                                 G_FILE_SET_CONTENTS_CONSISTENT, 0600, NULL);
+        file_put(cache, text->str, text->len, 0600, NULL);
     return true;
 }
 

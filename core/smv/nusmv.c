@@ -2,6 +2,7 @@
 #include "smv/output.h"
 
 #include "base/files.h"
+#include "base/janitor.h"
 #include "base/process.h"
 #include "base/words.h"
 
@@ -32,7 +33,7 @@ static bool is_overdue(void *limit, double seconds) {
 bool nusmv_run(Design *design, double seconds, ruling_vec *rulings, GPtrArray *warnings,
                struct progress *progress, GError **error) {
     g_autofree char *program = find_nusmv();
-    g_autofree char *folder = g_dir_make_tmp("hotline-XXXXXX", error);
+    g_autofree char *folder = scratch_new(error);
     if (!folder)
         return false;
     g_autofree char *model = g_build_filename(folder, "model.smv", NULL);
@@ -54,6 +55,6 @@ bool nusmv_run(Design *design, double seconds, ruling_vec *rulings, GPtrArray *w
         warn(warnings,
              "%s: NuSMV gave no verdicts, so Hotline searched by itself. It ended with: %s",
              design_path(design), g_strstrip((char *)last_lines(end.output->str, 4)));
-    files_remove(folder);
+    scratch_remove(folder);
     return ok;
 }

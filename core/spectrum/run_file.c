@@ -3,6 +3,7 @@
 #include "spectrum/run_file.h"
 
 #include "base/files.h"
+#include "base/janitor.h"
 #include "base/sql.h"
 #include "base/text.h"
 #include "spectrum/builder.h"
@@ -126,6 +127,7 @@ static bool write_spectrum(sqlite3 *database, const Spectrum *spectrum) {
 bool run_file_write(const char *path, const Spectrum *spectrum, char *const *paths,
                     const Provenance *provenance, GError **error) {
     g_autofree char *draft = g_strdup_printf("%s.%d.draft", path, getpid());
+    janitor_adopt(draft);
     files_remove(draft);
     g_autoptr(sqlite3) database =
         sql_open(draft, SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE | SQLITE_OPEN_NOFOLLOW);
@@ -134,12 +136,11 @@ bool run_file_write(const char *path, const Spectrum *spectrum, char *const *pat
     bool written = sql_exec(database, CREATE) &&
                    write_provenance(database, paths, spectrum_file_count(spectrum), provenance) &&
                    write_spectrum(database, spectrum) && sql_exec(database, "commit");
-    if (written && rename(draft, path) == 0)
-        return true;
-    fail(error, "%s: cannot write: %s. The run before is kept.", path,
-         written ? g_strerror(errno) : sqlite3_errmsg(database));
-    files_remove(draft);
-    return false;
+    bool ok = (written && rename(draft, path) == 0) ||
+              fail(error, "%s: cannot write: %s. The run before is kept.", path,
+                   written ? g_strerror(errno) : sqlite3_errmsg(database));
+    scratch_remove(draft);
+    return ok;
 }
 
 static char *copy_text(sqlite3_stmt *row, int column) {
