@@ -1,4 +1,5 @@
 # make         build/hotline
+# make install   into PREFIX, /usr/local by default; uninstall, dist and deb too
 # make demo    open the UI on a sample project
 # make demo-rnn   likewise, on a small recurrent network
 # make demo-smv   likewise, on a faulty NuSMV model
@@ -13,13 +14,14 @@ MAKEFLAGS += --jobs=$(shell nproc) --no-builtin-rules --no-print-directory
 .SECONDARY:
 
 # Debian's names. After a colon stands a command that makes the package unnecessary.
-BUILD_PACKAGES := gcc:cc libc6-dev g++:c++ pkg-config:pkg-config npm:npm ca-certificates git:git \
+BUILD_PACKAGES := gcc:cc libc6-dev g++:c++ pkg-config:pkg-config $(if $(wildcard grammars),,npm:npm ca-certificates) git:git \
 	libglib2.0-dev libncurses-dev libgit2-dev libcjson-dev zlib1g-dev libsqlite3-dev libxml2-dev \
 	libtree-sitter-dev libopenblas-dev libcsv-dev bubblewrap:bwrap
 TEST_PACKAGES := libcmocka-dev tmux:tmux python3-venv libgtest-dev catch2 doctest-dev cmake:cmake \
 	meson:meson automake:automake gdb:gdb clang:clang libclang-rt-dev default-jdk-headless:javac \
-	maven:mvn golang-go:go graphviz:dot
+	maven:mvn golang-go:go graphviz:dot vim-tiny:vim zsh:zsh fish:fish groff-base:groff
 LINT_PACKAGES := clang-format:clang-format clang-tidy:clang-tidy shellcheck:shellcheck
+DEB_PACKAGES := dpkg-dev
 BENCH_PACKAGES := tig:tig time
 
 LIBRARIES := glib-2.0 ncursesw libgit2 libcjson zlib sqlite3 libxml-2.0 tree-sitter
@@ -44,6 +46,8 @@ PYTHON := build/venv/bin/python
 
 .PHONY: all demo demo-rnn demo-smv test lint format bench fuzz weights clean
 all: build/hotline
+
+include packaging.mk
 
 build/packages/%: Makefile
 	@mkdir -p $(@D)
@@ -117,7 +121,7 @@ build/peers/ready: tests/bench/requirements.txt | build/packages/TEST
 	@$(@D)/bin/pip install --quiet --disable-pip-version-check -r $<
 	@touch $@
 
-test: $(UNIT_TESTS) build/checked/hotline build/checked/replay_fuzzer build/venv/ready
+test: all $(UNIT_TESTS) build/checked/hotline build/checked/replay_fuzzer build/venv/ready
 	@for program in $(UNIT_TESTS); do G_SLICE=always-malloc $$program || exit 1; done
 	@MAKEFLAGS= $(PYTHON) -m pytest
 
@@ -155,7 +159,7 @@ build/tidy/%: %.c .clang-tidy $(filter %.h,$(C_FILES)) | build/packages/BUILD bu
 
 lint: $(TIDY_STAMPS) build/venv/ready
 	@clang-format --dry-run --Werror $(C_FILES) $(JAVA_FILES)
-	shellcheck $$(grep -rlE '^#!/(usr/)?bin/(env )?(ba)?sh' .ci scripts samples)
+	shellcheck $$(grep -rlE '^#!/(usr/)?bin/(env )?(ba)?sh' .ci scripts samples) completions/*.bash
 	$(PYTHON) -m ruff check --quiet
 	$(PYTHON) -m ruff format --quiet --check
 	$(PYTHON) -m mypy $(ADAPTERS)/python

@@ -13,13 +13,24 @@
 
 struct command {
     const char *name; // "" for the one that needs no name
-    const char *usage, *summary;
-    const char *options; // long names, separated by spaces
+    const char *usage;
+    const char *summary;        // NULL for one that only scripts use
+    const char *const *actions; // that its first argument chooses from, or NULL
+    const char *options;        // long names, separated by spaces
     bool (*run)(const struct options *options, GError **error);
 };
 
 extern const struct command view_command, run_command, rank_command, explain_command, probe_command,
-    commits_command, fit_command, rnn_command, smv_command, eval_command, export_command;
+    commits_command, fit_command, rnn_command, smv_command, eval_command, export_command,
+    manual_command, complete_command;
+
+// Ends with NULL. The first is what runs when no other is named.
+extern const struct command *const COMMANDS[];
+
+// Takes the command's name out of `words`. Only -C and its folder may stand before it.
+const struct command *command_take(char **words);
+
+void help_print(const struct command *command);
 
 // Whether to open the UI rather than print a report. It runs `collection` first, unless that is
 // NULL.

@@ -4,95 +4,91 @@
 
 #include <stddef.h>
 
-enum kind {
-    FLAG,
-    TEXT,
-    LIST
-};
-
-struct option {
-    const char *name;
-    char letter;
-    enum kind kind;
-    size_t offset;
-    const char *value, *help;
-};
-
 #define AT(field) offsetof(struct options, field)
 
 static const char COMMON[] = "directory seed since rev help version";
 
 static const struct option OPTIONS[] = {
-    {"jobs", 'j', TEXT, AT(jobs), "N", "run N tests at a time; the project's number by default"},
-    {"build", 0, TEXT, AT(build), "COMMAND", "the shell command that builds the tests"},
-    {"each", 0, TEXT, AT(each), "FILE", "run each line of FILE as a test"},
-    {"timeout", 0, TEXT, AT(timeout), "S", "end a test after S seconds"},
-    {"shard", 0, TEXT, AT(shard), "I/N", "run only the Ith of N parts of the suite"},
-    {"failed", 0, FLAG, AT(failed), NULL, "run only the tests that failed last time"},
-    {"anew", 0, FLAG, AT(anew), NULL, "neither repeat the last command nor resume it"},
-    {"start", 0, TEXT, AT(patterns[CASE_START]), "REGEX",
+    {"jobs", 'j', OPTION_TEXT, AT(jobs), "N",
+     "run N tests at a time; the project's number by default"},
+    {"build", 0, OPTION_TEXT, AT(build), "COMMAND", "the shell command that builds the tests"},
+    {"each", 0, OPTION_TEXT, AT(each), "FILE", "run each line of FILE as a test"},
+    {"timeout", 0, OPTION_TEXT, AT(timeout), "S", "end a test after S seconds"},
+    {"shard", 0, OPTION_TEXT, AT(shard), "I/N", "run only the Ith of N parts of the suite"},
+    {"failed", 0, OPTION_FLAG, AT(failed), NULL, "run only the tests that failed last time"},
+    {"anew", 0, OPTION_FLAG, AT(anew), NULL, "neither repeat the last command nor resume it"},
+    {"start", 0, OPTION_TEXT, AT(patterns[CASE_START]), "REGEX",
      "the line with which a harness starts a case"},
-    {"pass", 0, TEXT, AT(patterns[CASE_PASS]), "REGEX",
+    {"pass", 0, OPTION_TEXT, AT(patterns[CASE_PASS]), "REGEX",
      "its line for a pass; a group holds the name"},
-    {"fail", 0, TEXT, AT(patterns[CASE_FAIL]), "REGEX", "its line for a failure"},
-    {"skip", 0, TEXT, AT(patterns[CASE_SKIP]), "REGEX", "its line for a skipped case"},
-    {"by", 0, TEXT, AT(by), "RANKER", "how to score lines, samples or traces; eval takes a list"},
-    {"augment", 0, TEXT, AT(augment), "HOW",
+    {"fail", 0, OPTION_TEXT, AT(patterns[CASE_FAIL]), "REGEX", "its line for a failure"},
+    {"skip", 0, OPTION_TEXT, AT(patterns[CASE_SKIP]), "REGEX", "its line for a skipped case"},
+    {"by", 0, OPTION_TEXT, AT(by), "RANKER",
+     "how to score lines, samples or traces; eval takes a list"},
+    {"augment", 0, OPTION_TEXT, AT(augment), "HOW",
      "balance the tests: none, gan, resample, undersample or random"},
-    {"level", 0, TEXT, AT(level), "LEVEL", "rank by line (the default), function or file"},
-    {"top", 0, TEXT, AT(top), "N", "list the first N; 20 by default, and 0 for all"},
-    {"format", 0, TEXT, AT(format), "FORMAT", "how to write the report; text by default"},
-    {"include", 0, LIST, AT(include), "GLOB", "rank only these paths; may be repeated"},
-    {"exclude", 0, LIST, AT(exclude), "GLOB", "leave these paths out; may be repeated"},
-    {"save", 0, FLAG, AT(save), NULL, "keep --include and --exclude for this project"},
-    {"with-tests", 0, FLAG, AT(with_tests), NULL, "rank test code too"},
-    {"sources", 0, TEXT, AT(sources), "DIR", "a folder with each bug's checkout, by name"},
-    {"failing", 0, TEXT, AT(failing), "N", "measure only the bugs with N or more failing tests"},
-    {"subgraphs", 0, FLAG, AT(subgraphs), NULL, "measure the explanations too"},
-    {"at", 0, TEXT, AT(at), "FILE:LINE", "explain this line, not the whole failure"},
-    {"test", 0, TEXT, AT(test), "NAME", "explain this failing test alone"},
-    {"size", 0, TEXT, AT(size), "N", "so many lines; 12 by default, and 0 for the whole graph"},
-    {"fault", 0, TEXT, AT(fault), "N", "rank only the Nth of the likely separate faults"},
-    {"budget", 0, TEXT, AT(budget), "S", "seconds: 30 for probes, 1 for each specification"},
-    {"unconfined", 0, FLAG, AT(unconfined), NULL, "run the changed code outside a sandbox"},
-    {"carry-out", 0, TEXT, AT(carry_out), "DIR", NULL}, // how probes start their confined side
-    {"ablate", 0, FLAG, AT(ablate), NULL, "measure it without each kind of evidence too"},
-    {"model", 0, TEXT, AT(model), "FILE", "an RNN in safetensors, or the folder of `smv train`"},
-    {"vocab", 0, TEXT, AT(vocabulary), "FILE", "its tokens, a line each or in JSON"},
-    {"relu", 0, FLAG, AT(relu), NULL, "the plain RNN has ReLU, not tanh"},
-    {"traces", 0, TEXT, AT(traces), "FILE", "hidden states from any framework, as JSON Lines"},
-    {"tokens", 0, TEXT, AT(tokens), "KIND", "split text into words (the default) or characters"},
-    {"clusters", 0, TEXT, AT(clusters), "K", "of hidden states; chosen by fidelity by default"},
-    {"alpha", 0, TEXT, AT(alpha), "A", "how readily states merge; 64 by default"},
-    {"theta", 0, TEXT, AT(theta), "PERCENT", "how many of the samples to select"},
-    {"parentheses", 0, FLAG, AT(parentheses), NULL, "train on generated strings of brackets"},
-    {"cell", 0, TEXT, AT(cell), "KIND", "lstm (the default), gru or rnn"},
-    {"units", 0, TEXT, AT(units), "N", "in each layer; 512 by default"},
-    {"layers", 0, TEXT, AT(layers), "N", "1 by default"},
-    {"epochs", 0, TEXT, AT(epochs), "N", "3 for words and 12 for characters by default"},
-    {"word2vec", 0, TEXT, AT(word2vec), "FILE", "start from these word vectors"},
-    {"no-retraining", 0, FLAG, AT(no_retraining), NULL,
+    {"level", 0, OPTION_TEXT, AT(level), "LEVEL", "rank by line (the default), function or file"},
+    {"top", 0, OPTION_TEXT, AT(top), "N", "list the first N; 20 by default, and 0 for all"},
+    {"format", 0, OPTION_TEXT, AT(format), "FORMAT", "how to write the report; text by default"},
+    {"include", 0, OPTION_LIST, AT(include), "GLOB", "rank only these paths; may be repeated"},
+    {"exclude", 0, OPTION_LIST, AT(exclude), "GLOB", "leave these paths out; may be repeated"},
+    {"save", 0, OPTION_FLAG, AT(save), NULL, "keep --include and --exclude for this project"},
+    {"with-tests", 0, OPTION_FLAG, AT(with_tests), NULL, "rank test code too"},
+    {"sources", 0, OPTION_TEXT, AT(sources), "DIR", "a folder with each bug's checkout, by name"},
+    {"failing", 0, OPTION_TEXT, AT(failing), "N",
+     "measure only the bugs with N or more failing tests"},
+    {"subgraphs", 0, OPTION_FLAG, AT(subgraphs), NULL, "measure the explanations too"},
+    {"at", 0, OPTION_TEXT, AT(at), "FILE:LINE", "explain this line, not the whole failure"},
+    {"test", 0, OPTION_TEXT, AT(test), "NAME", "explain this failing test alone"},
+    {"size", 0, OPTION_TEXT, AT(size), "N",
+     "so many lines; 12 by default, and 0 for the whole graph"},
+    {"fault", 0, OPTION_TEXT, AT(fault), "N", "rank only the Nth of the likely separate faults"},
+    {"budget", 0, OPTION_TEXT, AT(budget), "S", "seconds: 30 for probes, 1 for each specification"},
+    {"unconfined", 0, OPTION_FLAG, AT(unconfined), NULL, "run the changed code outside a sandbox"},
+    {"carry-out", 0, OPTION_TEXT, AT(carry_out), "DIR",
+     NULL}, // how probes start their confined side
+    {"ablate", 0, OPTION_FLAG, AT(ablate), NULL, "measure it without each kind of evidence too"},
+    {"model", 0, OPTION_TEXT, AT(model), "FILE",
+     "an RNN in safetensors, or the folder of `smv train`"},
+    {"vocab", 0, OPTION_TEXT, AT(vocabulary), "FILE", "its tokens, a line each or in JSON"},
+    {"relu", 0, OPTION_FLAG, AT(relu), NULL, "the plain RNN has ReLU, not tanh"},
+    {"traces", 0, OPTION_TEXT, AT(traces), "FILE",
+     "hidden states from any framework, as JSON Lines"},
+    {"tokens", 0, OPTION_TEXT, AT(tokens), "KIND",
+     "split text into words (the default) or characters"},
+    {"clusters", 0, OPTION_TEXT, AT(clusters), "K",
+     "of hidden states; chosen by fidelity by default"},
+    {"alpha", 0, OPTION_TEXT, AT(alpha), "A", "how readily states merge; 64 by default"},
+    {"theta", 0, OPTION_TEXT, AT(theta), "PERCENT", "how many of the samples to select"},
+    {"parentheses", 0, OPTION_FLAG, AT(parentheses), NULL,
+     "train on generated strings of brackets"},
+    {"cell", 0, OPTION_TEXT, AT(cell), "KIND", "lstm (the default), gru or rnn"},
+    {"units", 0, OPTION_TEXT, AT(units), "N", "in each layer; 512 by default"},
+    {"layers", 0, OPTION_TEXT, AT(layers), "N", "1 by default"},
+    {"epochs", 0, OPTION_TEXT, AT(epochs), "N", "3 for words and 12 for characters by default"},
+    {"word2vec", 0, OPTION_TEXT, AT(word2vec), "FILE", "start from these word vectors"},
+    {"no-retraining", 0, OPTION_FLAG, AT(no_retraining), NULL,
      "leave out the experiment that trains six times"},
-    {"weights", 0, TEXT, AT(weights), "DIR", "the pretrained BERT to start from"},
-    {"steps", 0, TEXT, AT(steps), "N", "of training; 4000 by default"},
-    {"synchronous", 0, FLAG, AT(synchronous), NULL,
+    {"weights", 0, OPTION_TEXT, AT(weights), "DIR", "the pretrained BERT to start from"},
+    {"steps", 0, OPTION_TEXT, AT(steps), "N", "of training; 4000 by default"},
+    {"synchronous", 0, OPTION_FLAG, AT(synchronous), NULL,
      "teach traces for the rows that are predicted false"},
-    {"generated", 0, TEXT, AT(generated), "N", "random models to add; 1000 by default"},
-    {"mutants", 0, TEXT, AT(mutants), "N", "of each design, at most; 12 by default"},
-    {"omissions", 0, FLAG, AT(omissions), NULL, "seed faults that leave out an operand"},
-    {"held-out", 0, TEXT, AT(held_out), "PERCENT", "of the families; 20 by default"},
-    {"apart", 0, TEXT, AT(apart), "GLOB", "report these families apart"},
-    {"to", 0, TEXT, AT(to), "FORMAT", "the format to write"},
-    {"out", 0, TEXT, AT(out), "PATH", "where to write"},
-    {"theme", 0, TEXT, AT(theme), "NAME", "dark, light, mono, or a theme of your own"},
-    {"ascii", 0, FLAG, AT(ascii), NULL, "draw with ASCII characters only"},
-    {"no-mouse", 0, FLAG, AT(no_mouse), NULL, "leave the mouse to the terminal"},
-    {"directory", 'C', TEXT, AT(folder), "DIR", "work as if started in DIR"},
-    {"rev", 0, TEXT, AT(revision), "REV", "the revision that the coverage describes"},
-    {"since", 0, TEXT, AT(since), "REV", "the last good revision"},
-    {"seed", 0, TEXT, AT(seed), "N", "the same seed gives the same output"},
-    {"help", 'h', FLAG, AT(help), NULL, "show this help"},
-    {"version", 0, FLAG, AT(version), NULL, "show the version"},
+    {"generated", 0, OPTION_TEXT, AT(generated), "N", "random models to add; 1000 by default"},
+    {"mutants", 0, OPTION_TEXT, AT(mutants), "N", "of each design, at most; 12 by default"},
+    {"omissions", 0, OPTION_FLAG, AT(omissions), NULL, "seed faults that leave out an operand"},
+    {"held-out", 0, OPTION_TEXT, AT(held_out), "PERCENT", "of the families; 20 by default"},
+    {"apart", 0, OPTION_TEXT, AT(apart), "GLOB", "report these families apart"},
+    {"to", 0, OPTION_TEXT, AT(to), "FORMAT", "the format to write"},
+    {"out", 0, OPTION_TEXT, AT(out), "PATH", "where to write"},
+    {"theme", 0, OPTION_TEXT, AT(theme), "NAME", "dark, light, mono, or a theme of your own"},
+    {"ascii", 0, OPTION_FLAG, AT(ascii), NULL, "draw with ASCII characters only"},
+    {"no-mouse", 0, OPTION_FLAG, AT(no_mouse), NULL, "leave the mouse to the terminal"},
+    {"directory", 'C', OPTION_TEXT, AT(folder), "DIR", "work as if started in DIR"},
+    {"rev", 0, OPTION_TEXT, AT(revision), "REV", "the revision that the coverage describes"},
+    {"since", 0, OPTION_TEXT, AT(since), "REV", "the last good revision"},
+    {"seed", 0, OPTION_TEXT, AT(seed), "N", "the same seed gives the same output"},
+    {"help", 'h', OPTION_FLAG, AT(help), NULL, "show this help"},
+    {"version", 0, OPTION_FLAG, AT(version), NULL, "show the version"},
 };
 static const struct option *const OPTIONS_END = OPTIONS + G_N_ELEMENTS(OPTIONS);
 
@@ -108,8 +104,9 @@ bool options_parse(struct options *options, const char *accepted, char **words, 
     // The file name kinds pass bytes through, whatever the locale.
     static const GOptionArg kinds[] = {G_OPTION_ARG_NONE, G_OPTION_ARG_FILENAME,
                                        G_OPTION_ARG_FILENAME_ARRAY};
-    GOptionEntry entries[G_N_ELEMENTS(OPTIONS) + 2] = {
-        {.long_name = G_OPTION_REMAINING, .arg = kinds[LIST], .arg_data = &options->arguments}};
+    GOptionEntry entries[G_N_ELEMENTS(OPTIONS) + 2] = {{.long_name = G_OPTION_REMAINING,
+                                                        .arg = kinds[OPTION_LIST],
+                                                        .arg_data = &options->arguments}};
     size_t count = 1;
     for (const struct option *option = OPTIONS; option < OPTIONS_END; option++)
         if (is_accepted(option, accepted))
@@ -128,24 +125,35 @@ bool options_parse(struct options *options, const char *accepted, char **words, 
 
 void options_clear(struct options *options) {
     for (const struct option *option = OPTIONS; option < OPTIONS_END; option++) {
-        if (option->kind == TEXT)
+        if (option->kind == OPTION_TEXT)
             g_free(*(char **)field_of(options, option));
-        else if (option->kind == LIST)
+        else if (option->kind == OPTION_LIST)
             g_strfreev(*(char ***)field_of(options, option));
     }
     g_strfreev(options->arguments);
+    g_strfreev(options->keys);
 }
 
-void options_print_help(FILE *out, const char *accepted) {
-    for (const struct option *option = OPTIONS; option < OPTIONS_END; option++) {
-        if (!is_accepted(option, accepted) || !option->help)
-            continue;
-        g_autofree char *usage = g_strconcat("--", option->name, " ", option->value, NULL);
-        if (option->letter)
-            fprintf(out, "  -%c, %-18s %s\n", option->letter, usage, option->help);
-        else
-            fprintf(out, "      %-18s %s\n", usage, option->help);
-    }
+const struct option *options_next(const struct option *option, const char *accepted) {
+    option = option ? option + 1 : OPTIONS;
+    while (option < OPTIONS_END && (!is_accepted(option, accepted) || !option->help))
+        option++;
+    return option < OPTIONS_END ? option : NULL;
+}
+
+bool options_set(struct options *options, const char *name, const char *value, GError **error) {
+    const struct option *option = OPTIONS;
+    while (strcmp(option->name, name) != 0)
+        option++;
+    size_t choice = 0;
+    if (option->kind == OPTION_TEXT && !*(char **)field_of(options, option))
+        *(char **)field_of(options, option) = g_strdup(value);
+    if (option->kind != OPTION_FLAG)
+        return true;
+    bool ok = option_choose(name, value, (const char *[]){"false", "true", "no", "yes", NULL},
+                            &choice, error);
+    *(gboolean *)field_of(options, option) |= choice % 2 == 1;
+    return ok;
 }
 
 bool option_choose(const char *option, const char *value, const char *const *names, size_t *choice,

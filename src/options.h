@@ -25,15 +25,34 @@ struct options {
     gboolean synchronous, omissions;
     char *to, *out;
     char *theme;
+    char **keys; // "pressed=meant", from the config file
     gboolean ascii, no_mouse;
     gboolean help, version;
+};
+
+enum option_kind {
+    OPTION_FLAG,
+    OPTION_TEXT,
+    OPTION_LIST
+};
+
+struct option {
+    const char *name;
+    char letter;
+    enum option_kind kind;
+    size_t offset;
+    const char *value, *help;
 };
 
 // `accepted` has the long names of a command's own options, separated by spaces.
 bool options_parse(struct options *options, const char *accepted, char **words, GError **error);
 void options_clear(struct options *options);
 
-void options_print_help(FILE *out, const char *accepted);
+// The accepted option after this one that has help, starting from NULL; NULL at the end.
+const struct option *options_next(const struct option *option, const char *accepted);
+
+// Gives an option a value from a file, unless it has one.
+bool options_set(struct options *options, const char *name, const char *value, GError **error);
 
 // The position of `value` among `names`, which end with NULL. No value chooses the first.
 bool option_choose(const char *option, const char *value, const char *const *names, size_t *choice,

@@ -11,7 +11,7 @@ static const struct {
     report_writer *write;
 } WRITERS[] = {
     {"text", report_text},   {"json", report_json}, {"csv", report_csv},
-    {"sarif", report_sarif}, {"gdb", report_gdb},
+    {"sarif", report_sarif}, {"gdb", report_gdb},   {"quickfix", report_quickfix},
 };
 
 static report_writer *choose_writer(const char *format, GError **error) {
@@ -85,7 +85,7 @@ static bool run_rank(const struct options *options, GError **error) {
 
 const struct command rank_command = {
     .name = "rank",
-    .usage = "[INPUT...] [--by RANKER] [--format text|json|csv|sarif|gdb]",
+    .usage = "[INPUT...] [--by RANKER] [--format text|json|csv|sarif|gdb|quickfix]",
     .summary = "Print the most suspicious lines.",
     .options = INPUT_OPTIONS "by augment level top format fault",
     .run = run_rank,

@@ -28,4 +28,4 @@ bool report_next(const struct report *report, struct report_row *row);
 char *report_paragraph(const struct report_row *row);
 
 typedef void report_writer(const struct report *report, FILE *out);
-report_writer report_text, report_json, report_csv, report_sarif, report_gdb;
+report_writer report_text, report_json, report_csv, report_sarif, report_gdb, report_quickfix;

@@ -16,6 +16,7 @@ enum {
     TEST_SHARE = 5, // one sample in so many
 };
 
+static const char *const ACTIONS[] = {"train", "extract", "select", "report", NULL};
 static const char *const TOKEN_KINDS[] = {"words", "characters", NULL};
 
 static char *own_path(const struct rnn_work *work, const char *given, const char *name) {
@@ -182,9 +183,8 @@ static bool run_rnn(const struct options *options, GError **error) {
                             .training = {.units = USUAL_UNITS, .layers = 1}};
     size_t action = 0;
     size_t as_json = 0;
-    bool ok = option_choose("rnn", options->arguments ? options->arguments[0] : "",
-                            (const char *[]){"train", "extract", "select", "report", NULL}, &action,
-                            error) &&
+    bool ok = option_choose("rnn", options->arguments ? options->arguments[0] : "", ACTIONS,
+                            &action, error) &&
               option_choose("--format", options->format, (const char *[]){"text", "json", NULL},
                             &as_json, error) &&
               option_number("--clusters", options->clusters, 1, &work.clusters, error) &&
@@ -209,5 +209,6 @@ const struct command rnn_command = {
     .summary = "Find where a recurrent network goes astray, and which samples to look at.",
     .options = "model vocab traces relu tokens clusters alpha theta by parentheses cell units "
                "layers epochs word2vec no-retraining out format",
+    .actions = ACTIONS,
     .run = run_rnn,
 };

@@ -6,17 +6,21 @@
 #include "src/command.h"
 #include "src/console.h"
 
+static const char *const NAMES[] = {"replay", "predict", "dataset", "train",
+                                    "report", "faults",  NULL};
+
+// In the same order.
 static const struct action {
-    const char *name, *needs;
+    const char *needs;
     unsigned least, most; // paths
     smv_action *run;
 } ACTIONS[] = {
-    {"replay", "MODEL OUTPUT...", 2, NONE, smv_replay},
-    {"predict", "one MODEL", 1, 1, smv_predict},
-    {"dataset", "models or their folders", 0, NONE, smv_dataset},
-    {"train", "at most one DATASET", 0, 1, smv_train},
-    {"report", "at most one DATASET", 0, 1, smv_report},
-    {"faults", "models or their folders", 1, NONE, smv_faults},
+    {"MODEL OUTPUT...", 2, NONE, smv_replay},
+    {"one MODEL", 1, 1, smv_predict},
+    {"models or their folders", 0, NONE, smv_dataset},
+    {"at most one DATASET", 0, 1, smv_train},
+    {"at most one DATASET", 0, 1, smv_report},
+    {"models or their folders", 1, NONE, smv_faults},
 };
 
 bool smv_read_predicting(const struct smv_work *work, struct predicting *predicting,
@@ -33,12 +37,9 @@ bool smv_read_predicting(const struct smv_work *work, struct predicting *predict
 }
 
 static bool run_smv(const struct options *options, GError **error) {
-    const char *names[G_N_ELEMENTS(ACTIONS) + 1] = {0};
-    for (size_t i = 0; i < G_N_ELEMENTS(ACTIONS); i++)
-        names[i] = ACTIONS[i].name;
     size_t choice = 0;
     size_t as_json = 0;
-    if (!option_choose("smv", options->arguments ? options->arguments[0] : "", names, &choice,
+    if (!option_choose("smv", options->arguments ? options->arguments[0] : "", NAMES, &choice,
                        error) ||
         !options->arguments ||
         !option_choose("--format", options->format, (const char *[]){"text", "json", NULL},
@@ -47,7 +48,7 @@ static bool run_smv(const struct options *options, GError **error) {
     const struct action *action = &ACTIONS[choice];
     unsigned paths = g_strv_length(options->arguments) - 1;
     if (paths < action->least || paths > action->most)
-        return fail_as(error, ERROR_USAGE, "smv %s takes %s", action->name, action->needs);
+        return fail_as(error, ERROR_USAGE, "smv %s takes %s", NAMES[choice], action->needs);
     g_autofree char *root = repo_find_root(".");
     g_autofree char *folder = store_path(root, SMV_FOLDER);
     g_autoptr(GPtrArray) warnings = strings_new();
@@ -66,5 +67,6 @@ const struct command smv_command = {
     .summary = "Check, predict and learn the verdicts and counterexamples of NuSMV models.",
     .options = "by budget model weights steps synchronous generated mutants omissions held-out "
                "apart out format",
+    .actions = NAMES,
     .run = run_smv,
 };

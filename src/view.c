@@ -12,6 +12,7 @@ bool view_open(const struct options *options, const struct collection *collectio
         .analysis = options_for_analysis(options),
         .collection = collection,
         .theme = options->theme,
+        .keys = options->keys,
         .ascii = options->ascii,
         .mouse = !options->no_mouse,
     };

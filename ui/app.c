@@ -57,6 +57,23 @@ bool app_offers(const struct app *app, unsigned subjects) {
     return !subjects || (app->analysis && subjects & analysis_subject(app->analysis)->kind);
 }
 
+const char *app_key_meant(const struct app *app, const char *pressed) {
+    const char *meant = g_environ_getenv(app->options->keys, pressed);
+    return meant ? meant : pressed;
+}
+
+char *app_keys_for(const struct app *app, const char *usual) {
+    GString *keys = g_string_new(NULL);
+    for (char **pair = app->options->keys; pair && *pair; pair++)
+        if (text_is_one_of(strchr(*pair, '=') + 1, usual))
+            g_string_append_printf(keys, "%.*s ", (int)strcspn(*pair, "="), *pair);
+    g_auto(GStrv) names = g_strsplit(usual, " ", -1);
+    for (char **name = names; *name; name++)
+        if (!g_environ_getenv(app->options->keys, *name))
+            g_string_append_printf(keys, "%s ", *name);
+    return g_strchomp(g_string_free(keys, false));
+}
+
 const struct binding *app_find_binding(const struct app *app, const char *key, const char *view) {
     for (const struct binding *binding = BINDINGS; binding->keys; binding++)
         if (text_is_one_of(key, binding->keys) &&

@@ -100,6 +100,12 @@ void app_follow_ranking(struct app *app, bool was_at_top);
 // Whether the subject is among those of a view or a key.
 bool app_offers(const struct app *app, unsigned subjects);
 
+// The usual key whose meaning the user has given to this one; empty for none.
+const char *app_key_meant(const struct app *app, const char *pressed);
+
+// The keys that the user presses for any of the usual ones. Both are separated by spaces.
+char *app_keys_for(const struct app *app, const char *usual);
+
 // NULL when the key does nothing in the view, or with NULL in any.
 const struct binding *app_find_binding(const struct app *app, const char *key, const char *view);
 

@@ -10,10 +10,12 @@ enum {
     LONGEST_NAME = 24
 };
 
-static void draw_button(struct app *app, struct pen *pen, const char *key, const char *label,
+static void draw_button(struct app *app, struct pen *pen, const char *usual, const char *label,
                         struct event event, bool is_on) {
+    g_autofree char *key = app_keys_for(app, usual);
+    key[strcspn(key, " ")] = '\0';
     int width = text_width(key) + text_width(label) + 3;
-    if (width - 1 > pen_room(pen))
+    if (!*key || width - 1 > pen_room(pen))
         return;
     app_add_zone(app, (struct rect){pen->x, pen->y, width, 1}, event.action, 0, event.value);
     pen_printf(pen, ROLE_ACCENT, " %s", key);

@@ -2,14 +2,15 @@
 
 #include "ui/overlay.h"
 
-static void add_line(GString *text, const char *keys, const char *help) {
+static void add_line(const struct app *app, GString *text, const char *usual, const char *help) {
+    g_autofree char *keys = app_keys_for(app, usual);
     g_string_append_printf(text, "%-18s\t%s\n", keys, help);
 }
 
 static void add_bindings(const struct app *app, GString *text, const char *view) {
     for (const struct binding *binding = BINDINGS; binding->keys; binding++)
         if (g_strcmp0(binding->view, view) == 0 && app_offers(app, binding->subjects))
-            add_line(text, binding->keys, binding->help);
+            add_line(app, text, binding->keys, binding->help);
 }
 
 void help_show_keys(struct app *app) {
@@ -17,10 +18,10 @@ void help_show_keys(struct app *app) {
     for (size_t i = 0; i < VIEW_COUNT; i++) {
         g_autofree char *help = g_strdup_printf("the %s view", VIEWS[i]->name);
         if (app_offers(app, VIEWS[i]->subjects))
-            add_line(text, (char[]){VIEWS[i]->key, '\0'}, help);
+            add_line(app, text, (char[]){VIEWS[i]->key, '\0'}, help);
     }
     add_bindings(app, text, NULL);
-    add_line(text, "Ctrl-Z", "suspend");
+    add_line(app, text, "Ctrl-Z", "suspend");
     for (size_t i = 0; i < VIEW_COUNT; i++) {
         g_autoptr(GString) own = g_string_new(NULL);
         add_bindings(app, own, VIEWS[i]->name);

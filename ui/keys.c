@@ -1,6 +1,7 @@
 #include "ui/keys.h"
 
 #include "analysis/analysis.h"
+#include "base/text.h"
 
 enum {
     SCROLL_MARGIN = 3
@@ -84,6 +85,23 @@ const struct binding BINDINGS[] = {
     {"Q Ctrl-C", ACTION_QUIT, .help = "quit"},
     {0},
 };
+
+char *key_spelling(const char *name) {
+    const char *control = text_after(name, "Ctrl-");
+    if (control)
+        return g_ascii_isalpha(*control) && !control[1]
+                   ? g_strdup_printf("Ctrl-%c", g_ascii_toupper(*control))
+                   : NULL;
+    if (g_utf8_validate(name, -1, NULL) && g_utf8_strlen(name, -1) == 1)
+        return g_strdup(name);
+    g_auto(GStrv) named = g_strsplit(
+        "Up Down Left Right PgUp PgDn Home End Shift-Tab F1 Enter Backspace Tab Space Esc", " ",
+        -1);
+    for (char **known = named; *known; known++)
+        if (g_ascii_strcasecmp(*known, name) == 0)
+            return g_strdup(*known);
+    return NULL;
+}
 
 bool event_moves(const struct event *event, size_t *position, size_t count, int page) {
     long whole = MAX(page - 1, 1);

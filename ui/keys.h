@@ -80,6 +80,9 @@ struct binding {
 // Ends with a row that has no keys. A view's own bindings come before those that they hide.
 extern const struct binding BINDINGS[];
 
+// A key's name as the terminal gives it, from one in any case; NULL if there is no such key.
+char *key_spelling(const char *name);
+
 // Applies a movement to a position among `count` rows, of which `page` are in view. False for any
 // other event.
 bool event_moves(const struct event *event, size_t *position, size_t count, int page);

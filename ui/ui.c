@@ -72,11 +72,12 @@ static struct event event_of_mouse(const struct app *app, const struct keystroke
 }
 
 static struct event event_of_key(const struct app *app, const struct keystroke *key) {
+    const char *name = app_key_meant(app, key->name);
     for (size_t view = 0; view < VIEW_COUNT; view++)
-        if (key->character == (gunichar)VIEWS[view]->key)
+        if (name[0] == VIEWS[view]->key && !name[1])
             return (struct event){.action = ACTION_VIEW, .value = VIEWS[view]->key};
     const struct binding *binding =
-        app_find_binding(app, key->name, app->overlay ? NULL : VIEWS[app->view]->name);
+        app_find_binding(app, name, app->overlay ? NULL : VIEWS[app->view]->name);
     return (struct event){.action = binding ? binding->action : ACTION_NONE};
 }
 

@@ -9,6 +9,7 @@ struct ui_options {
     const struct collection *collection; // to run in place of opening inputs, or NULL
     struct method method;
     enum level level;
+    char **keys;       // "pressed=meant"; may be NULL
     const char *theme; // NULL: chosen to suit the terminal
     bool ascii, mouse;
 };

@@ -237,13 +237,27 @@ const char *stream_chunk(Stream *stream, size_t *length) {
     return chunk;
 }
 
+static bool check_size(const Stream *stream, size_t size, size_t limit, GError **error) {
+    return size <= limit
+               ? stream_check(stream, error)
+               : fail(error, "%s: holds more than the limit of %zu MiB", stream->path, limit >> 20);
+}
+
 bool stream_read_all(Stream *stream, GString *bytes, size_t limit, GError **error) {
     size_t length = 0;
-    for (const char *chunk; (chunk = stream_chunk(stream, &length));)
-        if (g_string_append_len(bytes, chunk, (gssize)length)->len > limit)
-            return fail(error, "%s: holds more than the limit of %zu MiB", stream->path,
-                        limit >> 20);
-    return stream_check(stream, error);
+    for (const char *chunk; bytes->len <= limit && (chunk = stream_chunk(stream, &length));)
+        g_string_append_len(bytes, chunk, (gssize)length);
+    return check_size(stream, bytes->len, limit, error);
+}
+
+bool stream_read_text(Stream *stream, GString *text, size_t limit, GError **error) {
+    size_t length = 0;
+    for (const char *line; text->len <= limit && (line = stream_line(stream, &length));) {
+        if (strlen(line) < length)
+            return stream_fail(stream, error, "is not text. Save it as UTF-8.");
+        g_string_append_c(g_string_append(text, line), '\n');
+    }
+    return check_size(stream, text->len, limit, error);
 }
 
 size_t stream_line_number(const Stream *stream) {

@@ -37,6 +37,9 @@ const char *stream_chunk(Stream *stream, size_t *length);
 // Appends the rest of the file, which may not be longer than `limit` bytes.
 bool stream_read_all(Stream *stream, GString *bytes, size_t limit, GError **error);
 
+// The same with every line ended by LF.
+bool stream_read_text(Stream *stream, GString *text, size_t limit, GError **error);
+
 // The number of lines read.
 size_t stream_line_number(const Stream *stream);
 

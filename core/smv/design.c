@@ -94,15 +94,9 @@ Design *design_new(const char *path, const char *text, GError **error) {
 Design *design_read(const char *path, GError **error) {
     g_autoptr(Stream) stream = stream_open(path, NULL, error);
     g_autoptr(GString) text = g_string_new(NULL);
-    for (const char *line;
-         stream && text->len <= SMV_MAX_SIZE && (line = stream_line(stream, NULL));)
-        g_string_append_c(g_string_append(text, line), '\n');
-    if (!stream || !stream_check(stream, error) ||
-        (text->len > SMV_MAX_SIZE &&
-         !fail(error, "%s: holds more than the limit of %d MiB for a model.", path,
-               SMV_MAX_SIZE >> 20)))
-        return NULL;
-    return design_new(path, text->str, error);
+    return stream && stream_read_text(stream, text, SMV_MAX_SIZE, error)
+               ? design_new(path, text->str, error)
+               : NULL;
 }
 
 void design_warn(const Design *design, GPtrArray *warnings) {
