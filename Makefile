@@ -6,6 +6,7 @@
 # make test    run every test, under ASan and UBSan
 # make lint    check formatting and run the linters
 # make bench   time Hotline beside its peers
+# make stress  kill it, starve it and flood it with keys, at full length
 # make fuzz    fuzz each parser for ten minutes
 # make weights CORPUS=...   fit the combined ranker again
 
@@ -44,7 +45,7 @@ UNIT_TESTS := $(patsubst tests/unit/%.c,build/checked/%,$(wildcard tests/unit/te
 GRAMMAR_OBJECTS := $(GRAMMARS:%=build/grammars/%.o)
 PYTHON := build/venv/bin/python
 
-.PHONY: all demo demo-rnn demo-smv test lint format bench fuzz weights clean
+.PHONY: all demo demo-rnn demo-smv test lint format bench stress fuzz weights clean
 all: build/hotline
 
 include packaging.mk
@@ -127,6 +128,10 @@ test: all $(UNIT_TESTS) build/checked/hotline build/checked/replay_fuzzer build/
 
 bench: build/hotline build/venv/ready build/peers/ready | build/packages/BENCH
 	@MAKEFLAGS= $(PYTHON) -m tests.bench $(BENCH)
+
+stress: all build/checked/hotline build/threads/hotline build/venv/ready
+	@HOTLINE_STRESS=1 MAKEFLAGS= $(PYTHON) -m pytest tests/cli/test_faults.py tests/screen/test_storm.py
+	@HOTLINE_STRESS=1 MAKEFLAGS= HOTLINE=$(CURDIR)/build/threads/hotline $(PYTHON) -m pytest tests/screen/test_storm.py
 
 fuzz: build/checked/hotline build/venv/ready
 	@$(MAKE) build/fuzz/fuzzer

@@ -11,6 +11,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 HOTLINE = os.environ.get("HOTLINE", str(ROOT / "build/checked/hotline"))
 CORPUS = Path(os.environ.get("HOTLINE_CORPUS", ROOT.parent / "shared/corpus"))
+STRESS = bool(os.environ.get("HOTLINE_STRESS"))
 
 MAX_C = """\
 // The larger of two numbers.

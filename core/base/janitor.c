@@ -155,5 +155,7 @@ void scratch_remove(const char *folder) {
     if (!folder)
         return;
     files_remove(folder);
-    janitor_release(folder);
+    // Short of memory, the removal itself may fail.
+    if (access(folder, F_OK) != 0)
+        janitor_release(folder);
 }

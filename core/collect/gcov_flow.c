@@ -52,7 +52,8 @@ static void solve(const struct gcov_function *function, bool by_clang, const int
     int64_t *surplus = memset(flow->blocks, 0, function->block_count * sizeof(int64_t));
     for (size_t i = 0; i < function->arcs.count; i++)
         flow->arcs[i] = arcs[i].is_counted ? *counters++ : 0;
-    for (const struct stop *stop = stops; stop < stops + stop_count; stop++) {
+    for (size_t i = 0; i < stop_count; i++) {
+        const struct stop *stop = &stops[i];
         if (stop->block == NONE)
             continue;
         surplus[stop->block] -= stop->frames;

@@ -33,7 +33,7 @@ typedef struct bert {
 struct sequence {
     index_vec tokens;
     size_t second_segment; // where it starts
-    index_vec asked;       // positions to answer for; a classifier's is the first
+    index_vec asked;       // positions to answer for
 };
 
 // A folder as the hub has it: config.json and model.safetensors.

@@ -8,18 +8,33 @@
 #include <dlfcn.h>
 #include <glib.h>
 #include <pthread.h>
+#include <sched.h>
+#include <sys/resource.h>
 
 // Products are cut by size alone, so that results do not depend on the number of cores.
 enum {
     WORK_FOR_A_THREAD = 8 << 20,
     LEAST_SLICE = 128,
-    MOST_SLICES = 4
+    MOST_SLICES = 4,
+    ROOM_FOR_BUFFERS = 272 << 20, // two, since another thread may be asking too
 };
 
 static __typeof__(cblas_sgemm) *sgemm;
 
+static bool has_memory_limit;
+
+// OpenBLAS starts a thread for each core that it may use, so it is shown only one.
 static void load(void) {
+    cpu_set_t allowed;
+    cpu_set_t one = {0};
+    CPU_SET(sched_getcpu(), &one);
+    bool is_narrowed = sched_getaffinity(0, sizeof allowed, &allowed) == 0 &&
+                       sched_setaffinity(0, sizeof one, &one) == 0;
     void *library = dlopen("libopenblas.so.0", RTLD_LAZY);
+    if (is_narrowed)
+        sched_setaffinity(0, sizeof allowed, &allowed);
+    struct rlimit limit;
+    has_memory_limit = getrlimit(RLIMIT_AS, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY;
     if (!library)
         g_error("%s. Install OpenBLAS (libopenblas0).", dlerror());
     ((__typeof__(openblas_set_num_threads) *)dlsym(library, "openblas_set_num_threads"))(1);
@@ -30,6 +45,9 @@ void blas_multiply_windows(struct window out, size_t rows, size_t columns, size_
                            struct window left, struct window right, float scale, bool accumulate) {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, load);
+    // OpenBLAS waits forever for a buffer that it cannot have. This fails instead.
+    if (has_memory_limit)
+        g_free(g_malloc(ROOM_FOR_BUFFERS));
     sgemm(CblasRowMajor, left.transposed ? CblasTrans : CblasNoTrans,
           right.transposed ? CblasTrans : CblasNoTrans, (int)rows, (int)columns, (int)depth, scale,
           left.values, (int)MAX(left.stride, 1), right.values, (int)MAX(right.stride, 1),

@@ -146,20 +146,23 @@ static Prompt prompt_of(const struct trainer *trainer, const struct example *exa
 static void take_step(struct trainer *trainer) {
     struct random random = {bits_mix((uint64_t)trainer->tuning->seed << 32 | trainer->step)};
     const struct example *examples[BATCH];
-    uint32_t verdicts[BATCH];
+    g_auto(index_vec) verdicts = {0};
+    size_t starts[BATCH + 1] = {0};
     g_auto(sequence_vec) batch = {0};
     for (int i = 0; i < BATCH; i++) {
         examples[i] = draw(trainer, &trainer->rows, &random);
-        verdicts[i] = examples[i]->is_false;
         g_auto(Prompt) prompt = prompt_of(trainer, examples[i]);
         prompt_for_verdict(&prompt, &random, &batch);
+        starts[i + 1] = starts[i] + VEC_LAST(&batch)->asked.count;
+        while (verdicts.count < starts[i + 1])
+            VEC_PUSH(&verdicts, examples[i]->is_false);
     }
-    const Tensor *logits = learn(trainer, BERT_CLASSIFIER, &batch, verdicts);
+    const Tensor *logits = learn(trainer, BERT_CLASSIFIER, &batch, verdicts.items);
     sequences_clear(&batch);
     g_auto(index_vec) targets = {0};
     for (size_t i = 0; i < BATCH; i++) {
         if (trainer->tuning->is_synchronous
-                ? tensor_row(logits, i)[true] <= tensor_row(logits, i)[false]
+                ? mean_logit(logits, starts[i], starts[i + 1] - starts[i]) <= 0
                 : trainer->refuted.count == 0)
             continue;
         // From the bottom up: any number of the last states is masked, from just the end to all.

@@ -53,6 +53,13 @@ bool predictor_save(const Predictor *predictor, const char *folder, GError **err
     return vocabulary_write(&predictor->vocabulary, folder, error);
 }
 
+double mean_logit(const Tensor *logits, size_t first, size_t count) {
+    double sum = 0;
+    for (size_t row = first; row < first + count; row++)
+        sum += tensor_row(logits, row)[true] - tensor_row(logits, row)[false];
+    return sum / (double)count;
+}
+
 double predictor_judge(Predictor *predictor, const char *design, const char *spec) {
     const Bert *bert = predictor->networks[BERT_CLASSIFIER];
     g_auto(Prompt) prompt = prompt_new(&predictor->vocabulary, bert, design, spec);
@@ -61,8 +68,5 @@ double predictor_judge(Predictor *predictor, const char *design, const char *spe
     tape_reset(predictor->tape, TAPE_PREDICT);
     Tensor *logits = bert_answer(predictor->tape, bert,
                                  bert_encode(predictor->tape, bert, pieces.items, pieces.count));
-    double sum = 0;
-    for (size_t row = 0; row < logits->rows; row++)
-        sum += tensor_row(logits, row)[true] - tensor_row(logits, row)[false];
-    return chance_of(sum / (double)logits->rows);
+    return chance_of(mean_logit(logits, 0, logits->rows));
 }

@@ -19,6 +19,9 @@ bool predictor_is_saved(const char *folder);
 bool predictor_load(Predictor *predictor, const char *folder, GError **error);
 bool predictor_save(const Predictor *predictor, const char *folder, GError **error);
 
+// How far so many rows of the verdict network's answers lean to false.
+double mean_logit(const Tensor *logits, size_t first, size_t count);
+
 // The chance that the specification is false.
 double predictor_judge(Predictor *predictor, const char *design, const char *spec);
 

@@ -12,6 +12,7 @@ enum {
     MOST_TOKENS = 2048,
     MOST_PIECES = 4,
     MASKED_STATES = 3,
+    JUDGING_TOKENS = 8,
 };
 
 static const char FIRST_TOKENS[] = "[PAD] [UNK] [CLS] [SEP] [MASK] [STATE] [LOOP] "
@@ -238,7 +239,8 @@ void prompt_for_verdict(const Prompt *prompt, struct random *random, sequence_ve
     size_t first = random ? random_below(random, pieces.count) : 0;
     for (size_t i = first; i < (random ? first + 1 : pieces.count); i++) {
         struct sequence *sequence = begin_sequence(prompt, pieces.items[i], sequences);
-        VEC_PUSH(&sequence->asked, 0);
+        for (size_t at = 0; at <= MIN(prompt->spec.count, JUDGING_TOKENS); at++)
+            VEC_PUSH(&sequence->asked, (uint32_t)(sequence->second_segment - 1 + at));
     }
     VEC_FREE(&pieces);
 }

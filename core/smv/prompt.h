@@ -53,7 +53,8 @@ void sequences_clear(sequence_vec *sequences);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(sequence_vec, sequences_clear)
 
 // A long design is cut into pieces, of which those that most use the specification's names count.
-// Appends a sequence for each or, with `random`, for one of them.
+// Appends a sequence for each or, with `random`, for one of them. The verdict is asked of the
+// first [CLS] and the start of the specification: from the first token alone it is not learned.
 void prompt_for_verdict(const Prompt *prompt, struct random *random, sequence_vec *sequences);
 
 // Appends one with the last of the first `known` states of a trace_text, and a few masked ones. The

@@ -2,7 +2,7 @@
 
 import sys
 
-from tests.bench import collecting, learning, loading, measure, networks, screen
+from tests.bench import collecting, learning, loading, measure, models, networks, scaling, screen
 
 PARTS = {
     "matrix": loading.matrix,
@@ -17,6 +17,9 @@ PARTS = {
     "neural": learning.neural,
     "graph": learning.graph,
     "rnn": networks.rnn,
+    "smv": models.checking,
+    "bert": models.bert,
+    "scaling": scaling.everything,
     "walk": screen.graph_keys,
 }
 

@@ -1,5 +1,4 @@
 import os
-import random
 import signal
 import time
 
@@ -66,17 +65,11 @@ def test_source_cannot_drive_the_terminal(max_project, open_ui):
     ui.wait("// \ufffd]0;owned\ufffd\ufffd\ufffd漢字")
 
 
-def test_random_keys_clicks_and_sizes(max_project, open_ui):
-    chance = random.Random(1)
+def test_keys_from_the_config_file(max_project, open_ui):
+    max_project.write({"../home/config/hotline/config": "[keys]\nctrl-n = n\nn = none\n"})
     ui = open_ui(max_project)
-    for size in [(1, 1), (40, 10), (9, 30), (200, 3), (71, 9), (80, 24)]:
-        ui.tmux("resize-window", "-x", size[0], "-y", size[1])
-        for _ in range(25):
-            ui.type("".join(chance.choices("12345nNHfLtxwjkhlgG/?\t\r ", k=3)))
-            ui.mouse(
-                chance.choice([0, 64, 65]), chance.randrange(size[0]), chance.randrange(size[1])
-            )
-    ui.press("Escape", "Escape", "1")
-    ui.wait("1 source  2 compare")
-    ui.press("Q")
-    ui.wait("status=0 restored=yes")
+    ui.wait("Ctrl-N next")
+    ui.press("n")
+    ui.wait("n does nothing here")
+    ui.press("C-n")
+    ui.wait("max.c:2  int max")
