@@ -21,7 +21,7 @@ BUILD_PACKAGES := gcc:cc libc6-dev g++:c++ pkg-config:pkg-config $(if $(wildcard
 TEST_PACKAGES := libcmocka-dev tmux:tmux python3-venv libgtest-dev catch2 doctest-dev cmake:cmake \
 	meson:meson automake:automake gdb:gdb clang:clang libclang-rt-dev default-jdk-headless:javac \
 	maven:mvn golang-go:go graphviz:dot vim-tiny:vim zsh:zsh fish:fish groff-base:groff
-LINT_PACKAGES := clang-format:clang-format clang-tidy:clang-tidy shellcheck:shellcheck
+LINT_PACKAGES := clang-format:clang-format clang-tidy:clang-tidy shellcheck:shellcheck libc6-dev-arm64-cross
 DEB_PACKAGES := dpkg-dev
 BENCH_PACKAGES := tig:tig time
 
@@ -162,7 +162,13 @@ build/tidy/%: %.c .clang-tidy $(filter %.h,$(C_FILES)) | build/packages/BUILD bu
 	@clang-tidy --quiet $< -- $(LANGUAGE) $(WARNINGS) 2>$@.log || { cat $@.log; exit 1; }
 	@touch $@
 
-lint: $(TIDY_STAMPS) build/venv/ready
+# The libraries' headers suit any 64-bit machine, so the host's serve.
+build/arm64/%: %.c $(filter %.h,$(C_FILES)) | build/packages/BUILD build/packages/TEST build/packages/LINT
+	@mkdir -p $(@D)
+	@clang --target=aarch64-linux-gnu -isystem /usr/aarch64-linux-gnu/include $(LANGUAGE) $(WARNINGS) -fsyntax-only $<
+	@touch $@
+
+lint: $(TIDY_STAMPS) $(patsubst %.c,build/arm64/%,$(CORE) $(PROGRAM) $(wildcard $(ADAPTERS)/*.c)) build/venv/ready
 	@clang-format --dry-run --Werror $(C_FILES) $(JAVA_FILES)
 	shellcheck $$(grep -rlE '^#!/(usr/)?bin/(env )?(ba)?sh' .ci scripts samples) completions/*.bash
 	$(PYTHON) -m ruff check --quiet

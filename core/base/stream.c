@@ -16,8 +16,10 @@ enum {
     MIN_PART_SIZE = 4 << 20,
 };
 
-// A gzipped file may not unpack to more than this.
-static const uint64_t MAX_UNPACKED = UINT64_C(64) << 30;
+// A gzipped file may not unpack to more than this. A bomb would take minutes to get there, so it is
+// known sooner, by packing tighter than any real coverage does.
+static const uint64_t MAX_UNPACKED = UINT64_C(64) << 30, MAX_AT_ANY_RATIO = 128 << 20,
+                      MAX_RATIO = 500;
 
 struct stream {
     char *path;
@@ -76,6 +78,12 @@ static bool fill(Stream *stream, size_t wanted) {
                     stream->path, stream->line_number + 1, STREAM_MAX_LINE >> 20);
     if (stream->buffer_end > MAX_UNPACKED && stream->is_gzipped)
         return fail(&stream->error, "%s: unpacks to more than the limit of 64 GiB", stream->path);
+    if (stream->is_gzipped &&
+        stream->buffer_end > MAX(MAX_AT_ANY_RATIO, MAX_RATIO * stream->reported))
+        return fail(&stream->error,
+                    "%s: unpacks to more than the limit of 500 times its size. If it is sound, "
+                    "unpack it first.",
+                    stream->path);
     if (stream->start > 0)
         memmove(stream->buffer, stream->buffer + stream->start, unread);
     if (unread + wanted + 1 > stream->capacity) {

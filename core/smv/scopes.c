@@ -3,6 +3,9 @@
 
 #include "base/text.h"
 
+static const char TOO_MANY_NAMES[] =
+    "the model has more than %d variables and definitions. Make its arrays smaller.";
+
 struct declaring {
     Design *design;
     VEC(struct placed_item) items;
@@ -39,10 +42,7 @@ static uint32_t reach(Design *design, uint32_t parent, const char *name, uint32_
                            "over %d bytes. No module may hold itself.",
                            SMV_MAX_NESTED_PARTS, PATH_MAX);
     if (scopes->entities.count == SMV_MAX_NAMES)
-        return syntax_fail(
-            &design->syntax, lexeme,
-            "the model has more than %d variables and definitions. Make its arrays smaller.",
-            SMV_MAX_NAMES);
+        return syntax_fail(&design->syntax, lexeme, TOO_MANY_NAMES, SMV_MAX_NAMES);
     uint32_t number = names_add(&scopes->names, flat);
     if (number == scopes->entities.count)
         VEC_PUSH(&scopes->entities,
@@ -217,6 +217,8 @@ static void declare(struct declaring *declaring, const struct item *item, uint32
         instantiate(declaring, entity, written, scope);
     } else if (written->form == FORM_ARRAY_TYPE) {
         struct span range = read_range(design, written->parts[0], scope);
+        if (range.high - range.low >= SMV_MAX_NAMES)
+            syntax_fail(&design->syntax, written->lexeme, TOO_MANY_NAMES, SMV_MAX_NAMES);
         for (scalar index = range.low; index <= range.high && !design->syntax.error; index++)
             declare(declaring, item, reach_element(design, entity, (int64_t)index, item->first),
                     written->parts[1], scope);

@@ -153,6 +153,19 @@ def test_a_full_disk_keeps_the_last_run(calc):
     assert calc.rank() == before
 
 
+def test_shards_from_ci_open_in_another_clone(calc, tmp_path):
+    calc.hotline("run", "--each", "tests.txt")
+    for shard in 1, 2:
+        calc.hotline("run", "--shard", f"{shard}/2")
+        calc.shell(
+            f"mkdir -p ../shards/hotline-{shard} && mv .hotline/shard-* ../shards/hotline-{shard}"
+        )
+    calc.hotline("run")
+    whole = calc.rank()
+    calc.shell("git clone -q . ../clone")
+    assert counts(calc.rank("-C", "../clone", tmp_path / "shards")) == counts(whole)
+
+
 def test_a_store_that_came_with_a_clone_runs_nothing(calc, tmp_path):
     run(calc, "--each", "cases", "--build", "touch ../ran; make")
     os.remove(tmp_path / "ran")
