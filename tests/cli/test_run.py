@@ -154,7 +154,7 @@ def test_a_full_disk_keeps_the_last_run(calc):
 
 
 def test_shards_from_ci_open_in_another_clone(calc, tmp_path):
-    calc.hotline("run", "--each", "tests.txt")
+    calc.hotline("run", "--each", "cases")
     for shard in 1, 2:
         calc.hotline("run", "--shard", f"{shard}/2")
         calc.shell(
