@@ -71,10 +71,10 @@ struct event {
 struct binding {
     const char *keys; // names, separated by spaces
     enum action action;
-    const char *help;
-    const char *view;  // the only view that has it, or NULL
-    const char *hint;  // for the key bar, or NULL
     unsigned subjects; // that have it; 0 for all
+    const char *help;
+    const char *view; // the only view that has it, or NULL
+    const char *hint; // for the key bar, or NULL
 };
 
 // Ends with a row that has no keys. A view's own bindings come before those that they hide.

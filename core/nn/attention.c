@@ -38,7 +38,7 @@ static void attend(size_t index, void *context) {
     size_t column = index % a->heads * width;
     size_t keys = rows.keys;
     float scale = 1 / sqrtf((float)width);
-    g_autofree float *weights = g_new(float, 2 * BLOCK * keys);
+    g_autofree float *weights = g_new(float, keys *BLOCK * 2);
     float *gradients = weights + BLOCK * keys;
     for (size_t first = rows.first_query; first < rows.first_query + rows.queries; first += BLOCK) {
         size_t count = MIN(BLOCK, rows.first_query + rows.queries - first);

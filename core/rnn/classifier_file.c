@@ -90,10 +90,7 @@ static bool find_parts(Classifier *classifier, bool has_relu, GError **error) {
 static bool read_vocabulary(Names *vocabulary, const char *path, GError **error) {
     g_autoptr(Stream) stream = stream_open(path, NULL, error);
     g_autoptr(GString) text = g_string_new(NULL);
-    for (const char *line;
-         stream && text->len < LARGEST_VOCABULARY && (line = stream_line(stream, NULL));)
-        g_string_append_c(g_string_append(text, line), '\n');
-    if (!stream || !stream_check(stream, error))
+    if (!stream || !stream_read_text(stream, text, LARGEST_VOCABULARY, error))
         return false;
     g_autoptr(cJSON) numbered = cJSON_ParseWithOpts(text->str, NULL, true);
     size_t count = (size_t)cJSON_GetArraySize(numbered);
@@ -114,8 +111,9 @@ static bool read_vocabulary(Names *vocabulary, const char *path, GError **error)
         names_add_unique(vocabulary, tokens[id]);
     while (text->len > 0 && text->str[text->len - 1] == '\n')
         g_string_truncate(text, text->len - 1);
+    // A space is a token only by itself.
     for (char *rest = count ? NULL : text->str, *line; (line = strsep(&rest, "\n"));)
-        names_add_unique(vocabulary, line);
+        names_add_unique(vocabulary, *text_skip_space(line) ? g_strchomp(line) : line);
     return true;
 }
 

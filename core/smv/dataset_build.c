@@ -197,8 +197,9 @@ static size_t group_by_design(struct building *building) {
             continue;
         index_vec *given = &building->shares[tuples_add(&designs, pair)].given;
         dataset->examples.items[row] = *example;
+        if (given->items)
+            dataset->examples.items[row].family = dataset->examples.items[given->items[0]].family;
         VEC_PUSH(given, row);
-        dataset->examples.items[row].family = dataset->examples.items[given->items[0]].family;
     }
     dataset->examples.count = pairs.count;
     for (uint32_t i = 0; i < designs.count; i++)

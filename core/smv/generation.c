@@ -74,7 +74,7 @@ static void add_condition(const struct generator *generator, uint32_t variable) 
 }
 
 static void add_result(const struct generator *generator, uint32_t variable) {
-    uint32_t size = generator->sizes[variable];
+    uint32_t size = MAX(generator->sizes[variable], 1);
     uint32_t value = roll(generator, size);
     uint32_t form = roll(generator, 4);
     if (form == 0 && generator->kinds[variable] != MODE) {

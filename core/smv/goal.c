@@ -16,6 +16,7 @@ static uint32_t add_part(struct building *building, struct subgoal part) {
     Goal *goal = building->goal;
     uint32_t depth = 0;
     if (part.kind != GOAL_FACT) {
+        g_assert(building->past_depths.items && goal->parts.items);
         depth =
             MAX(building->past_depths.items[part.first], building->past_depths.items[part.second]);
         bool first_moves = goal->parts.items[part.first].kind != GOAL_FACT;
