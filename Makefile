@@ -20,7 +20,7 @@ BUILD_PACKAGES := gcc:cc libc6-dev g++:c++ pkg-config:pkg-config $(if $(wildcard
 	libtree-sitter-dev libopenblas-dev libcsv-dev bubblewrap:bwrap
 TEST_PACKAGES := libcmocka-dev tmux:tmux python3-venv libgtest-dev catch2 doctest-dev cmake:cmake \
 	meson:meson automake:automake gdb:gdb clang:clang libclang-rt-dev default-jdk-headless:javac \
-	maven:mvn golang-go:go graphviz:dot vim-tiny:vim zsh:zsh fish:fish groff-base:groff
+	maven:mvn golang-go:go graphviz:dot vim:vim zsh:zsh fish:fish groff-base:groff
 LINT_PACKAGES := clang-format:clang-format clang-tidy:clang-tidy shellcheck:shellcheck libc6-dev-arm64-cross
 DEB_PACKAGES := dpkg-dev
 BENCH_PACKAGES := tig:tig time

@@ -66,12 +66,13 @@ static bool is_fair(struct finder *finder, const uint32_t *nodes, size_t count) 
 
 static void close_component(struct finder *finder, uint32_t root) {
     size_t end = finder->waiting.count;
-    do
-        finder->cycles.components[finder->waiting.items[--finder->waiting.count]] = root;
-    while (finder->waiting.items[finder->waiting.count] != root);
+    finder->waiting.count = finder->order[root];
+    for (size_t i = finder->waiting.count; i < end; i++)
+        finder->cycles.components[finder->waiting.items[i]] = root;
     const uint32_t *nodes = finder->waiting.items + finder->waiting.count;
     bool stays = is_fair(finder, nodes, end - finder->waiting.count);
     for (size_t i = 0; i < end - finder->waiting.count; i++) {
+        // NOLINTNEXTLINE(clang-analyzer-core.uninitialized.ArraySubscript): they were pushed
         finder->lowest[nodes[i]] = NONE;
         finder->cycles.components[nodes[i]] = stays ? root : NONE;
     }

@@ -134,6 +134,7 @@ static const Tensor *learn(struct trainer *trainer, enum bert_head head, const s
 
 static const struct example *draw(const struct trainer *trainer, const index_vec *rows,
                                   struct random *random) {
+    g_assert(rows->items);
     return &trainer->dataset->examples.items[rows->items[random_below(random, rows->count)]];
 }
 
@@ -198,6 +199,8 @@ static void list_rows(struct trainer *trainer) {
 }
 
 static bool train(struct trainer *trainer, struct progress *progress, GError **error) {
+    g_assert(trainer->predictor.networks[BERT_CLASSIFIER] &&
+             trainer->predictor.networks[BERT_FILLER]);
     resume(trainer);
     progress_begin(progress, "Training",
                    trainer->tuning->steps - MIN(trainer->step, trainer->tuning->steps));

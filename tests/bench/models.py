@@ -9,7 +9,7 @@ from tests.models import CROSSING
 
 FETCH = """import huggingface_hub
 huggingface_hub.snapshot_download("sentence-transformers/all-MiniLM-L6-v2", local_dir="minilm",
-                                  allow_patterns=["config.json", "vocab.txt", "model.safetensors"])"""
+    allow_patterns=["config.json", "vocab.txt", "model.safetensors"])"""
 STEPS, JUDGED = 20, 40
 
 

@@ -1,4 +1,4 @@
-"""Each command, ranker and report on a usual project, and on one with ten times the tests and lines."""
+"""Each command, ranker and report on a usual project, and on one ten times its size."""
 
 import random
 import subprocess

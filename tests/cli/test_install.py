@@ -33,7 +33,8 @@ def test_installed_it_works_alone_and_uninstalls_whole(project, tmp_path):
 SHELLS = {
     "bash": "source {}.bash; COMP_WORDS=(hotline {}); COMP_CWORD=$((${{#COMP_WORDS[@]}} - 1));"
     "_hotline hotline; printf '%s\\n' ${{COMPREPLY[@]}}",
-    "zsh": "compadd() {{ print -l -- ${{(P)2}} }}; f() {{ source {}.zsh }}; words=(hotline {}); CURRENT=$#words; f",
+    "zsh": "compadd() {{ print -l -- ${{(P)2}} }}; f() {{ source {}.zsh }};"
+    "words=(hotline {}); CURRENT=$#words; f",
     "fish": "source {}.fish; complete -C 'hotline {}'",
 }
 

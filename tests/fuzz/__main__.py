@@ -1,4 +1,4 @@
-"""Runs the fuzzers side by side: `make fuzz`, or `make fuzz FUZZ="60 lcov tap"` for seconds and names.
+"""Runs the fuzzers side by side. `make fuzz FUZZ="60 lcov tap"` gives seconds and names.
 
 What they find goes to build/fuzz/found. Once fixed, it belongs in tests/fuzz/found.
 """

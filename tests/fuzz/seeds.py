@@ -11,9 +11,11 @@ from tests.support import MAX_C, MAX_COVERAGE, ROOT, lcov, tap
 SEPARATOR = b"\n~~~~\n"
 TAP = tap(["a_larger", "doubles"], ["b_larger"])
 LCOV = lcov(MAX_COVERAGE).replace("DA:2,1", "FN:2,8,max\nFNDA:1,max\nBRDA:5,0,1,1\nDA:2,1")
-JUNIT = """<?xml version="1.0"?><testsuites><testsuite name="s"><testcase name="doubles"><skipped/></testcase>
-<testcase classname="c" name="b_larger"><failure message="no">src/max.c:6: \x1b[1mno</failure></testcase>
-<testcase name="a_larger" status="run"><flakyFailure/><system-out><![CDATA[x]]></system-out></testcase>
+JUNIT = """<?xml version="1.0"?><testsuites><testsuite name="s">
+<testcase name="doubles"><skipped/></testcase>
+<testcase classname="c" name="b_larger"><failure message="no">src/max.c:6: \x1b[1mno</failure>
+</testcase><testcase name="a_larger" status="run"><flakyFailure/>
+<system-out><![CDATA[x]]></system-out></testcase>
 </testsuite></testsuites>"""
 OUTPUT = """1..2
 [ RUN      ] s.t
@@ -41,7 +43,8 @@ GCOV_JSON = json.dumps(
 )
 COBERTURA = """<coverage><sources><source>/s</source></sources><packages><package><classes>
 <class filename="a.c"><methods><method name="f"><lines><line number="2" hits="1"/></lines></method>
-</methods><lines><line number="2" hits="1"/></lines></class></classes></package></packages></coverage>"""
+</methods><lines><line number="2" hits="1"/></lines></class>
+</classes></package></packages></coverage>"""
 
 
 def made_by_tools(project):
@@ -126,7 +129,8 @@ def write_seeds(project, folder):
             [CROSSING],
             *[[case["model"]] for case in models[:4]],
             [
-                "MODULE main DEFINE d := [1, 2]; VAR w : signed word[3]; a : array 0..1 of m(self);\n"
+                "MODULE main DEFINE d := [1, 2]; VAR w : signed word[3]; a : array 0..1 of "
+                "m(self);\n"
                 "SPEC NAME n := resize(w << 1, 2) :: word1(a[0].b) = 0ub3_1 PSLSPEC x\n"
                 "MODULE m(p) ISA i CONSTANTS c; MODULE i VAR b : boolean; INVAR abs(p.d[1]) > 1"
             ],

@@ -1,4 +1,4 @@
-"""Times transformers on a saved network: FOLDER LENGTH STEPS VERDICTS. Like ours, it has no dropout."""
+"""Times transformers, without dropout, on a saved network: FOLDER LENGTH STEPS VERDICTS."""
 
 import json
 import sys
