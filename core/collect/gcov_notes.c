@@ -19,8 +19,6 @@ enum {
     OLDEST_GCC = 11,
     NEWEST_GCC = 16,
     COUNTS_IN_BYTES = 12, // from this version on; before it, lengths are in words
-
-    MAX_BLOCKS = 1 << 24,
 };
 
 // Reads 32-bit words and strings. Past the end it reads zeros and sets `overrun`.
@@ -184,8 +182,10 @@ static bool read_records(struct parser *parser, struct reader *reader) {
             ok = read_arcs(notes, function, &record);
         else if (function && tag == TAG_LINES)
             ok = read_lines(parser, function, &record);
+        // Each block has arcs, which are still to come.
         if (!ok || record.overrun ||
-            (tag == TAG_BLOCKS && function && function->block_count > MAX_BLOCKS))
+            (tag == TAG_BLOCKS && function &&
+             function->block_count > (size_t)(reader->end - reader->at)))
             return false;
     }
     return !reader->overrun;

@@ -182,6 +182,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length) {
     if (!folder) {
         folder = scratch_new(NULL);
         atexit(remove_folder);
+        g_setenv("GCOV", "false", true); // the compiler's own gcov is not ours to fuzz
     }
     g_auto(GStrv) names = g_strsplit(target->files, " ", -1);
     for (int i = 0; names[i]; i++) {
