@@ -262,4 +262,7 @@ void analysis_rank_test_code(Analysis *analysis, bool ranked) {
     for (size_t i = 0; i < spectrum_line_count(analysis->spectrum); i++)
         if (analysis_scope(analysis, analysis->order.elements[i]) == SCOPE_RANKED)
             VEC_PUSH(&analysis->ranked_lines, analysis->order.elements[i]);
+    // What the evidence has worked out is about the lines that were ranked.
+    if (analysis->evidence)
+        evidence_renew(analysis);
 }
