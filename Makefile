@@ -96,7 +96,7 @@ endef
 $(eval $(call flavour,build/release,,build/hotline))
 $(eval $(call flavour,build/checked,$(SANITIZERS),build/checked/hotline))
 $(eval $(call flavour,build/fuzz,$(SANITIZERS) -fsanitize=fuzzer-no-link,build/fuzz/hotline))
-$(eval $(call flavour,build/threads,-O1 -fsanitize=thread,build/threads/hotline))
+$(eval $(call flavour,build/threads,-O1 -fsanitize=thread -include tests/glib_order.h,build/threads/hotline))
 
 build/fuzz/core/%.o build/fuzz/tests/%.o: override CC := clang
 build/fuzz/fuzzer: build/fuzz/tests/fuzz/targets.o build/fuzz/libhotline.a

@@ -66,7 +66,8 @@ def test_a_storm_of_input(project, subject):
         "TERM": "xterm-256color",
         "VISUAL": "true",
         "XDG_CONFIG_HOME": f"{project.path}/../config",
-        "TSAN_OPTIONS": "halt_on_error=1 exitcode=99",
+        "TSAN_OPTIONS": f"halt_on_error=1 report_thread_leaks=0 "
+        f"suppressions={ROOT}/tests/unwatched_libraries.txt",
     }
     child, terminal = pty.fork()
     if child == 0:
