@@ -77,6 +77,8 @@ $(1)/%.o: %.c | build/packages/BUILD
 	@$$(CC) $$(LANGUAGE) $$(WARNINGS) $$(CPPFLAGS) $$(CFLAGS) $$(NUMERIC) $(2) -MMD -c $$< -o $$@
 
 $(1)/core/nn/%.o: NUMERIC := -O3
+# The counters of a damaged file may overflow.
+$(1)/core/collect/gcov%.o: NUMERIC := -fwrapv
 $(1)/core/rank/combined.o: core/rank/weights.json
 $(1)/ui/theme.o: $(wildcard themes/*.json)
 $(1)/core/collect/session.o: build/preload.so

@@ -8,6 +8,7 @@
 
 enum {
     MAX_THREADS = 16,
+    SPIN_MICROSECONDS = 300,
     DEEP_STACK = 256 << 20
 };
 
@@ -45,8 +46,15 @@ void parallel_for(size_t count, void (*work)(size_t index, void *context), void 
     while (started + 1 < width && pthread_create(&helpers[started], NULL, take_turns, &loop) == 0)
         started++;
     take_turns(&loop);
-    for (size_t i = 0; i < started; i++)
-        pthread_join(helpers[i], NULL);
+    // A core that has gone to sleep takes longer to wake than a helper usually needs to finish.
+    int64_t patience = started > 0 ? g_get_monotonic_time() + SPIN_MICROSECONDS : 0;
+    for (size_t i = 0; i < started; i++) {
+        bool is_joined = false;
+        while (!is_joined && g_get_monotonic_time() < patience)
+            is_joined = pthread_tryjoin_np(helpers[i], NULL) == 0;
+        if (!is_joined)
+            pthread_join(helpers[i], NULL);
+    }
 }
 
 void call_on_deep_stack(void *(*work)(void *context), void *context) {

@@ -1,4 +1,9 @@
+#include "base/parallel.h"
 #include "nn/step.h"
+
+enum {
+    CELLS_FOR_A_THREAD = 1 << 17
+};
 
 static const float LEAK = 0.2F;
 
@@ -29,12 +34,28 @@ static inline float log_above_one(float x) {
             statement;                       \
         break
 
-VECTORISED static void activate_backward(const struct step *step) {
-    size_t size = tensor_size(step->out);
-    const float *x = step->first->values;
-    const float *y = step->out->values;
-    const float *dy = step->out->gradients;
-    float *restrict dx = step->first->gradients;
+// The cells of a share start at `*first`.
+static size_t share_of(const struct step *step, size_t share, size_t *first) {
+    *first = share * CELLS_FOR_A_THREAD;
+    return MIN(tensor_size(step->out) - *first, CELLS_FOR_A_THREAD);
+}
+
+static void in_shares(const struct step *step, void (*work)(size_t share, void *step)) {
+    size_t shares = (tensor_size(step->out) + CELLS_FOR_A_THREAD - 1) / CELLS_FOR_A_THREAD;
+    if (shares > 1)
+        parallel_for(shares, work, (void *)step);
+    else
+        work(0, (void *)step);
+}
+
+VECTORISED static void share_backward(size_t share, void *context) {
+    const struct step *step = context;
+    size_t first = 0;
+    size_t size = share_of(step, share, &first);
+    const float *x = step->first->values + first;
+    const float *y = step->out->values + first;
+    const float *dy = step->out->gradients + first;
+    float *restrict dx = step->first->gradients + first;
     switch ((enum activation)step->number) {
         FOR_EACH_CELL(RELU, dx[i] += dy[i] * (x[i] > 0 ? 1.F : 0.F));
         FOR_EACH_CELL(LEAKY_RELU, dx[i] += dy[i] * (x[i] > 0 ? 1 : LEAK));
@@ -45,9 +66,17 @@ VECTORISED static void activate_backward(const struct step *step) {
     }
 }
 
-VECTORISED static void activate(float *restrict y, const float *x, size_t size,
-                                enum activation activation) {
-    switch (activation) {
+static void activate_backward(const struct step *step) {
+    in_shares(step, share_backward);
+}
+
+VECTORISED static void share_forward(size_t share, void *context) {
+    const struct step *step = context;
+    size_t first = 0;
+    size_t size = share_of(step, share, &first);
+    const float *x = step->first->values + first;
+    float *restrict y = step->out->values + first;
+    switch ((enum activation)step->number) {
         FOR_EACH_CELL(RELU, y[i] = x[i] > 0 ? x[i] : 0);
         FOR_EACH_CELL(LEAKY_RELU, y[i] = x[i] * (x[i] > 0 ? 1 : LEAK));
         FOR_EACH_CELL(SIGMOID, y[i] = quick_sigmoid(x[i]));
@@ -61,6 +90,6 @@ VECTORISED static void activate(float *restrict y, const float *x, size_t size,
 Tensor *nn_activate(Tape *tape, const Tensor *x, enum activation activation) {
     Tensor *out = tape_record(tape, x->rows, x->columns,
                               (struct step){activate_backward, .first = x, .number = activation});
-    activate(out->values, x->values, tensor_size(x), activation);
+    in_shares(&(struct step){.first = x, .out = out, .number = activation}, share_forward);
     return out;
 }

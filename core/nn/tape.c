@@ -2,9 +2,12 @@
 
 #include "base/vec.h"
 
+#include <sys/mman.h>
+
 enum {
     ALIGNMENT = 64,
-    LEAST_BLOCK = 1 << 20
+    LEAST_BLOCK = 1 << 20,
+    HUGE_PAGE = 2 << 20,
 };
 
 struct block {
@@ -51,7 +54,12 @@ void *tape_alloc(Tape *tape, size_t size) {
         if (tape->block == tape->blocks.count) {
             size_t least = tape->block ? VEC_LAST(&tape->blocks)->size * 3 / 2 : LEAST_BLOCK;
             size_t whole = MAX(size, least);
-            VEC_PUSH(&tape->blocks, (struct block){g_aligned_alloc(1, whole, ALIGNMENT), whole});
+            VEC_PUSH(
+                &tape->blocks,
+                (struct block){g_aligned_alloc(1, whole, whole > HUGE_PAGE ? HUGE_PAGE : ALIGNMENT),
+                               whole});
+            if (whole > HUGE_PAGE)
+                madvise(VEC_LAST(&tape->blocks)->bytes, whole, MADV_HUGEPAGE);
         }
         const struct block *block = &tape->blocks.items[tape->block];
         if (tape->used + size <= block->size) {

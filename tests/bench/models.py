@@ -61,14 +61,22 @@ def bert():
         "--format",
         "json",
         "--steps",
-        str(STEPS),
     ]
-    ours = json.loads(subprocess.check_output(train, cwd=folder))["verdict"]
+    # As for the peer, the first step does not count.
+    first, ours = [
+        json.loads(subprocess.check_output([*train, str(steps)], cwd=folder))["verdict"]
+        for steps in (1, 1 + STEPS)
+    ]
     for count in 1, 1 + JUDGED:
         (folder / f"{count}.smv").write_text(design + " SPEC AG TRUE" * count)
     judge = [HOTLINE, "smv", "predict", "--by", "network"]
     one, many = medians([[*judge, "1.smv"], [*judge, f"{1 + JUDGED}.smv"]], folder, rounds=3)
-    length = ours["tokens"] // (4 * STEPS)
+    length = first["tokens"] // 4
     peer = ask_peer("bert.py", folder / ".hotline/smv/verdict", length, STEPS, JUDGED)
-    show(f"a training step, 4 x {length} tokens", ours["seconds"] / STEPS, "PyTorch", peer["step"])
+    show(
+        f"a training step, 4 x {length} tokens",
+        (ours["seconds"] - first["seconds"]) / STEPS,
+        "PyTorch",
+        peer["step"],
+    )
     show(f"a verdict, {length} tokens", (many - one) / JUDGED, "PyTorch", peer["verdict"])
