@@ -34,13 +34,17 @@ struct change {
     bool is_refuted, is_proved;
 };
 
+struct walk_step {
+    uint32_t step, walk;
+};
+
 struct trying {
     const Heat *heat;
     struct progress *progress;
     const struct round *round;
     VEC(struct change) changes;
-    index_vec failing;      // walks
-    VEC(struct move) steps; // each a state of a walk, and the walk
+    index_vec failing; // walks
+    VEC(struct walk_step) steps;
 };
 
 static Design *apply(const struct trying *trying, const struct change *change) {
@@ -115,8 +119,8 @@ static void sift(size_t index, void *context) {
         change->removed += (float)((i < 2 || change->removed > 0) &&
                                    !still_violates(stepper, &walks[trying->failing.items[i]]));
     for (size_t i = 0; stepper && change->removed > 0 && i < trying->steps.count; i++)
-        change->kept += (float)allows(stepper, &walks[trying->steps.items[i].marks].trace,
-                                      trying->steps.items[i].to);
+        change->kept += (float)allows(stepper, &walks[trying->steps.items[i].walk].trace,
+                                      trying->steps.items[i].step);
     change->removed = stepper && stepper_check(stepper, NULL)
                           ? change->removed / (float)trying->failing.count
                           : 0;
@@ -204,10 +208,9 @@ static int compare_promise(const void *first, const void *second) {
                                                    : compare_turns(first, second);
 }
 
-static void list_changes(struct trying *trying, const index_vec *suspects, uint32_t line_count,
-                         size_t most) {
+static void list_changes(struct trying *trying, const index_vec *suspects, size_t most) {
     const Design *design = trying->heat->design;
-    g_autofree uint32_t *places = indices_new(line_count);
+    g_autofree uint32_t *places = indices_new(design->line_count);
     for (uint32_t place = 0; place < suspects->count; place++)
         places[suspects->items[place]] = place;
     g_auto(index_vec) sites = mutation_sites(design, true);
@@ -236,8 +239,9 @@ static size_t choose_steps(struct trying *trying) {
         }
     while (trying->steps.count < SAMPLED_STEPS) {
         uint32_t walk = random_below(&random, heat->walks.count);
-        VEC_PUSH(&trying->steps,
-                 (struct move){random_below(&random, heat->walks.items[walk].trace.length), walk});
+        VEC_PUSH(
+            &trying->steps,
+            (struct walk_step){random_below(&random, heat->walks.items[walk].trace.length), walk});
     }
     return steps;
 }
@@ -269,8 +273,7 @@ Remedies *remedies_find(const Heat *heat, const index_vec *suspects, struct prog
     struct trying trying = {heat, .progress = progress};
     size_t cost = design->syntax.lexemes.count * WORK_OF_A_LEXEME +
                   choose_steps(&trying) * design->step.cone.count;
-    list_changes(&trying, suspects, design->line_count,
-                 (size_t)(SECONDS_TO_SIFT * WORK_IN_A_SECOND) / cost);
+    list_changes(&trying, suspects, (size_t)(SECONDS_TO_SIFT * WORK_IN_A_SECOND) / cost);
     progress_begin(progress, "Trying changes", trying.changes.count);
     parallel_for(trying.changes.count, sift, &trying);
     for (trying.round = ROUNDS; trying.round < ROUNDS + G_N_ELEMENTS(ROUNDS); trying.round++) {

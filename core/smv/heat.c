@@ -16,7 +16,6 @@ static const double SIMULATION_SECONDS = 1;
 
 struct sampling {
     Heat *heat;
-    index_vec refuted; // specifications
     Tuples seen;
     size_t values;
 };
@@ -36,15 +35,15 @@ static void add_walk(struct sampling *sampling, const Trace *trace, uint32_t spe
 // Half of them leave a counterexample part of the way along, and so differ from it in little.
 static void add_simulation(struct sampling *sampling, struct random *random, Budget *budget) {
     Heat *heat = sampling->heat;
-    const Trace *known = &heat->walks.items[random_below(random, sampling->refuted.count)].trace;
+    const Trace *known = &heat->walks.items[random_below(random, heat->refuted_count)].trace;
     g_auto(Trace) trace =
         trace_copy(known, random_below(random, 2) ? random_below(random, known->length) : 0);
     simulate(&trace, heat->firing.stepper,
              trace.length + 1 + random_below(random, 2 * known->length + LEAST_REACH), random,
              budget);
-    size_t first = random_below(random, sampling->refuted.count);
-    for (size_t i = 0; i < sampling->refuted.count; i++) {
-        uint32_t spec = sampling->refuted.items[(first + i) % sampling->refuted.count];
+    size_t first = random_below(random, heat->refuted_count);
+    for (size_t i = 0; i < heat->refuted_count; i++) {
+        uint32_t spec = heat->walks.items[(first + i) % heat->refuted_count].spec;
         Budget share = budget_share(budget, WORK_IN_A_SECOND / 50);
         bool violates = trace_violates(&trace, heat->design,
                                        &heat->design->specs.items[spec].violation, &share);
@@ -56,7 +55,7 @@ static void add_simulation(struct sampling *sampling, struct random *random, Bud
             return;
     }
     if (trace_shortest_proof(
-            &trace, &heat->design->specs.items[sampling->refuted.items[first]].violation) == 0)
+            &trace, &heat->design->specs.items[heat->walks.items[first].spec].violation) == 0)
         add_walk(sampling, &trace, NONE, false);
 }
 
@@ -71,19 +70,16 @@ static void sample(Heat *heat, const struct settling *settling) {
                  design_path(heat->design), heat->design->specs.items[spec].line);
         if (ruling->verdict != TRUTH_FALSE || !ruling->is_path)
             continue;
-        VEC_PUSH(&sampling.refuted, spec);
         add_walk(&sampling, &ruling->trace, spec, true);
     }
     heat->refuted_count = heat->walks.count;
     struct random random = {settling->seed};
     Budget budget = budget_of_work(SIMULATION_SECONDS, settling->progress);
     progress_begin(settling->progress, "Simulating", 0);
-    for (int i = 0;
-         sampling.refuted.count > 0 && i < SIMULATIONS && heat->walks.count < MOST_WALKS &&
-         sampling.values < MOST_VALUES && budget_spend(&budget, 0);
+    for (int i = 0; heat->refuted_count > 0 && i < SIMULATIONS && heat->walks.count < MOST_WALKS &&
+                    sampling.values < MOST_VALUES && budget_spend(&budget, 0);
          i++)
         add_simulation(&sampling, &random, &budget);
-    VEC_FREE(&sampling.refuted);
     tuples_clear(&sampling.seen);
 }
 
