@@ -287,7 +287,12 @@ Remedies *remedies_find(const Heat *heat, const index_vec *suspects, struct prog
         if (trying.round == ROUNDS)
             compare_varieties(&trying);
     }
+    // A specification that was never settled has not been searched with any change either.
+    bool are_all_settled = true;
+    VEC_EACH(ruling, &heat->rulings)
+        are_all_settled &= ruling->verdict != TRUTH_UNKNOWN;
     VEC_EACH(change, &trying.changes) {
+        change->is_proved &= are_all_settled;
         note(remedies, design, change);
         g_free(change->text);
     }

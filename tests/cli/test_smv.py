@@ -163,6 +163,14 @@ def test_the_heatmap_finds_the_samples_fault(project):
     assert {(CROSSING_FAULT, 62), (62, 5), (5, 21), (21, 19)} <= edges and (62, 49) not in edges
 
 
+def test_a_cure_is_no_proof_while_a_specification_is_unsettled(project):
+    model = "MODULE main VAR x : 0..99999999;\nASSIGN init(x) := 0;\n"
+    model += "next(x) := x < 99999999 ? x + 1 : x;\nSPEC AG x < 2\nSPEC AG x >= 0\n"
+    project.write({"m.smv": model}).ranker = []
+    reasons = " ".join(project.rank("m.smv")["elements"][0]["reasons"])
+    assert "no counterexample that a short search finds" in reasons
+
+
 def test_only_the_chosen_arm_fires(project):
     model = (
         COUNTER.replace("case", "case\n x = 3 : 3;\n").replace("TRUE", "\nTRUE") + "SPEC AG x < 1"
